@@ -1,0 +1,84 @@
+package dev.tidepool;
+
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Flow;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
+/**
+ * One node: its log, and the twins that fold it. Nothing here waits for the network.
+ *
+ * <p>All methods are safe to call from any thread. Callbacks, and code chained to the returned
+ * futures, run on threads that neither the log nor any twin waits for, so they may block.
+ */
+public interface Pond extends AutoCloseable {
+  /** The most that one event may take: its encoded payload, tags and idempotency key. */
+  int MAX_EVENT_BYTES = 1 << 20;
+
+  /** The most that the events of one batch may take together. */
+  int MAX_BATCH_BYTES = 16 << 20;
+
+  int MAX_BATCH_EVENTS = 100_000;
+
+  /** 43 characters, which stay the same for as long as the data folder lives. */
+  String nodeId();
+
+  /**
+   * Stores all of the events or none, and every node takes them in together. The future completes
+   * once they are synced to disk and visible to queries and twins. Publishes from one thread are
+   * stored in the order of the calls. A caller that outruns the disk is slowed down.
+   *
+   * @throws IllegalArgumentException if a payload cannot be encoded or a limit is passed
+   * @throws IllegalStateException if the pond is closed
+   */
+  CompletableFuture<List<Metadata>> publish(List<NewEvent> batch);
+
+  /** Publishes a batch of one. */
+  CompletableFuture<Metadata> publish(NewEvent event);
+
+  default <E> CompletableFuture<Metadata> publish(Tags<E> tags, E payload) {
+    return publish(tags.event(payload));
+  }
+
+  /** All that this node holds now. */
+  OffsetMap offsets();
+
+  /**
+   * The matching events that the node holds now, read lazily. As in a twin, an event that does not
+   * decode is left out, and of those that share an idempotency key only the first counts.
+   */
+  <E> Stream<Event<E>> query(Query<E> query);
+
+  default <E> Stream<Event<E>> query(Where<E> where) {
+    return query(Query.of(where));
+  }
+
+  /**
+   * The stored matches in log order, then new ones as they arrive, each once. The log is read only
+   * as far as a subscriber has asked. Of events that share an idempotency key, the one that reached
+   * this node first is delivered. It completes when the pond closes.
+   */
+  <E> Flow.Publisher<Event<E>> events(Where<E> where, OffsetMap after);
+
+  /**
+   * Hands the {@link #events} to a consumer one at a time, at its own pace. If it throws, the
+   * subscription ends with that error.
+   */
+  <E> Subscription subscribe(Where<E> where, OffsetMap after, Consumer<? super Event<E>> consumer);
+
+  default <E> Subscription subscribe(Where<E> where, Consumer<? super Event<E>> consumer) {
+    return subscribe(where, OffsetMap.EMPTY, consumer);
+  }
+
+  /**
+   * Registering the same fish again gives the same twins.
+   *
+   * @throws IllegalArgumentException if another fish is registered under its name
+   */
+  <S> Twins<S> register(Fish<S, ?> fish);
+
+  /** Stores what was published, ends all subscriptions and fails the requests still open. */
+  @Override
+  void close();
+}
