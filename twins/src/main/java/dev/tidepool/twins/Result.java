@@ -1,0 +1,7 @@
+package dev.tidepool.twins;
+
+/** How machining went. */
+public enum Result {
+  GOOD,
+  SCRAP
+}
