@@ -1,0 +1,77 @@
+package dev.tidepool.node;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.tidepool.node.cli.Errors;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.PrintWriter;
+import java.util.stream.Stream;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ScopeType;
+
+/** The {@code tidepool} command. Each subcommand lives in a package of its own. */
+@Command(
+    name = "tidepool",
+    description = "Twins that agree on every device, whatever the network did.",
+    synopsisSubcommandLabel = "COMMAND",
+    subcommands = {},
+    footer = {
+      "%nExample:",
+      "  tidepool demo",
+      "%nExit status: 0 done, 1 the job failed or a check found a fault, 2 wrong use or bad input."
+    })
+public final class Main {
+  @Option(
+      names = {"-h", "--help"},
+      usageHelp = true,
+      scope = ScopeType.INHERIT,
+      description = "Shows this help.")
+  boolean help;
+
+  private Main() {}
+
+  public static void main(String[] args) {
+    System.exit(run(writer(FileDescriptor.out), writer(FileDescriptor.err), args));
+  }
+
+  /** Runs a command, and returns its exit status. */
+  public static int run(PrintWriter out, PrintWriter err, String... args) {
+    var command =
+        new CommandLine(new Main())
+            .setOut(out)
+            .setErr(err)
+            .setUsageHelpWidth(100)
+            .setCaseInsensitiveEnumValuesAllowed(true)
+            // A column may well be called "@timestamp".
+            .setExpandAtFiles(false)
+            .setParameterExceptionHandler((wrongUse, given) -> Errors.report(wrongUse, err))
+            .setExecutionExceptionHandler((failure, line, parsed) -> Errors.report(failure, err));
+    try {
+      if (args.length == 0) {
+        command.usage(err);
+        return ExitCode.USAGE;
+      }
+      int status = command.execute(withHelpAsOption(args));
+      return out.checkError() && status == ExitCode.OK ? Errors.reportLostOutput(err) : status;
+    } catch (VirtualMachineError | LinkageError failure) {
+      return Errors.report(failure, err);
+    } finally {
+      out.flush();
+      err.flush();
+    }
+  }
+
+  /** {@code help replay} means {@code replay --help}. */
+  private static String[] withHelpAsOption(String[] args) {
+    if (!args[0].equals("help")) return args;
+    return Stream.concat(Stream.of(args).skip(1), Stream.of("--help")).toArray(String[]::new);
+  }
+
+  private static PrintWriter writer(FileDescriptor stream) {
+    return new PrintWriter(new FileOutputStream(stream), true, UTF_8);
+  }
+}

@@ -1,0 +1,36 @@
+package dev.tidepool.node.cli;
+
+import java.io.PrintWriter;
+import java.util.Locale;
+
+/** A line on standard error that shows how far long work has come. Only a terminal gets it. */
+public final class Progress implements AutoCloseable {
+  private static final String CLEAR_LINE = "\r\033[K";
+  private static final long REDRAW_NANOS = 100_000_000;
+
+  private final PrintWriter err;
+  private final boolean onTerminal;
+  private long drawnAt = System.nanoTime() - REDRAW_NANOS;
+
+  Progress(PrintWriter err, boolean onTerminal) {
+    this.err = err;
+    this.onTerminal = onTerminal;
+  }
+
+  /** Java cannot tell whether standard error is a terminal, so the launcher says. */
+  public static Progress on(PrintWriter err) {
+    return new Progress(err, Boolean.getBoolean("tidepool.terminal"));
+  }
+
+  /** Cheap enough to call for every item. */
+  public void show(String work, long done, long total) {
+    if (!onTerminal || System.nanoTime() - drawnAt < REDRAW_NANOS) return;
+    drawnAt = System.nanoTime();
+    err.format(Locale.ROOT, "%s%s: %,d of %,d", CLEAR_LINE, work, done, total).flush();
+  }
+
+  @Override
+  public void close() {
+    if (onTerminal) err.append(CLEAR_LINE).flush();
+  }
+}

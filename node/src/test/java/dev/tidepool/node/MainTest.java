@@ -1,0 +1,36 @@
+package dev.tidepool.node;
+
+import static dev.tidepool.node.Run.tidepool;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.api.Test;
+
+class MainTest {
+  @Test
+  void theCommandAndEachSubcommandHaveHelpWithAnExample() {
+    Run help = tidepool("--help");
+    assertThat(help.status()).isZero();
+    assertThat(tidepool("help")).isEqualTo(help);
+    assertThat(help.out()).contains("Example:");
+    for (Class<?> type :
+        Main.class.getAnnotation(picocli.CommandLine.Command.class).subcommands()) {
+      String name = type.getAnnotation(picocli.CommandLine.Command.class).name();
+      assertThat(tidepool(name, "--help").out()).contains("Example", "  tidepool " + name);
+    }
+  }
+
+  @Test
+  void wrongUseEndsWithStatusTwoAndOneLine() {
+    Run run = tidepool("halp");
+    assertThat(run.status()).isEqualTo(2);
+    assertThat(run.out()).isEmpty();
+    assertThat(run.err()).hasLineCount(1).contains("halp", "tidepool --help");
+  }
+
+  @Test
+  void withoutACommandItListsThem() {
+    Run run = tidepool();
+    assertThat(run.status()).isEqualTo(2);
+    assertThat(run.err()).contains("Commands:");
+  }
+}
