@@ -28,9 +28,9 @@ class MainTest {
   }
 
   @Test
-  void withoutACommandItListsThem() {
+  void withoutACommandItShowsTheUsage() {
     Run run = tidepool();
     assertThat(run.status()).isEqualTo(2);
-    assertThat(run.err()).contains("Commands:");
+    assertThat(run.err()).startsWith("Usage: tidepool");
   }
 }
