@@ -1,0 +1,67 @@
+package dev.tidepool.runtime.bytes;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.Arrays;
+
+/** Reads what a {@link ByteWriter} wrote, or throws a {@link DamagedDataException}. */
+public final class ByteReader {
+  private final byte[] bytes;
+  private int position;
+
+  public ByteReader(byte[] bytes) {
+    this.bytes = bytes;
+  }
+
+  public long readNumber() {
+    long value = 0;
+    for (int shift = 0; shift < Long.SIZE && position < bytes.length; shift += 7) {
+      byte next = bytes[position++];
+      value |= (next & 0x7fL) << shift;
+      if (next >= 0) return value;
+    }
+    throw new DamagedDataException("a number has no end");
+  }
+
+  public long readSigned() {
+    long folded = readNumber();
+    return (folded >>> 1) ^ -(folded & 1);
+  }
+
+  /** The number of things that follow, each at least a byte long. It is safe to allocate. */
+  public int readCount() {
+    long count = readNumber();
+    return checked(count, remaining() + 1L);
+  }
+
+  public int readIndex(int size) {
+    return checked(readNumber(), size);
+  }
+
+  public String readText() {
+    int length = readCount();
+    return new String(bytes, skip(length), length, UTF_8);
+  }
+
+  public byte[] readBytes() {
+    int length = readCount();
+    int start = skip(length);
+    return Arrays.copyOfRange(bytes, start, start + length);
+  }
+
+  /** Returns where the skipped bytes begin. */
+  public int skip(long length) {
+    int start = position;
+    position += checked(length, remaining() + 1L);
+    return start;
+  }
+
+  public int remaining() {
+    return bytes.length - position;
+  }
+
+  private static int checked(long value, long limit) {
+    if (value < 0 || value >= limit) throw new DamagedDataException("a size is out of range");
+    return (int) value;
+  }
+}

@@ -1,0 +1,68 @@
+package dev.tidepool.runtime.bytes;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.Arrays;
+
+/** Writes what a {@link ByteReader} reads. */
+public final class ByteWriter {
+  private byte[] bytes;
+  private int size;
+
+  public ByteWriter() {
+    this(64);
+  }
+
+  public ByteWriter(int expectedSize) {
+    bytes = new byte[expectedSize];
+  }
+
+  /** Seven bits a byte, so small numbers are short. */
+  public void writeNumber(long value) {
+    reserve(10);
+    long rest = value;
+    for (; (rest & ~0x7fL) != 0; rest >>>= 7) bytes[size++] = (byte) (rest | 0x80);
+    bytes[size++] = (byte) rest;
+  }
+
+  /** Short for numbers near zero, on either side. */
+  public void writeSigned(long value) {
+    writeNumber((value << 1) ^ (value >> 63));
+  }
+
+  public void writeText(String text) {
+    writeBytes(text.getBytes(UTF_8));
+  }
+
+  public void writeBytes(byte[] data) {
+    writeNumber(data.length);
+    writeRaw(data);
+  }
+
+  /** The bytes alone, without their length. */
+  public void writeRaw(byte[] data) {
+    append(data, data.length);
+  }
+
+  public void writeRaw(ByteWriter other) {
+    append(other.bytes, other.size);
+  }
+
+  public int size() {
+    return size;
+  }
+
+  public byte[] toBytes() {
+    return Arrays.copyOf(bytes, size);
+  }
+
+  private void append(byte[] data, int length) {
+    reserve(length);
+    System.arraycopy(data, 0, bytes, size, length);
+    size += length;
+  }
+
+  private void reserve(int more) {
+    if (bytes.length - size < more) bytes = Arrays.copyOf(bytes, Math.max(size + more, 2 * size));
+  }
+}

@@ -1,0 +1,2 @@
+/** The binary plumbing that the log, snapshots and the wire share. */
+package dev.tidepool.runtime.bytes;

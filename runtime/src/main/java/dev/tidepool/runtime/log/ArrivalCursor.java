@@ -1,0 +1,77 @@
+package dev.tidepool.runtime.log;
+
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
+
+/** Reads in order of arrival, in which causes precede effects and each batch is contiguous. */
+public final class ArrivalCursor implements Cursor {
+  private final LogView view;
+  private final Search search;
+  private final Deque<Extent> blocks = new ArrayDeque<>();
+  private Cover cover = Cover.EVERYTHING;
+  private int nextSegment;
+  private boolean inTail;
+
+  private IntFunction<StoredEvent> source;
+  private long sourceStart;
+  private int[] rows = {};
+  private int nextRow;
+  private long position;
+
+  ArrivalCursor(LogView view, Search search, long from) {
+    this.view = view;
+    this.search = search;
+    this.position = from;
+    this.nextSegment = view.segmentAt(from);
+    this.source = view.tail()::event;
+  }
+
+  @Override
+  public @Nullable StoredEvent next() {
+    do {
+      while (nextRow < rows.length) {
+        int row = rows[nextRow++];
+        StoredEvent event = source.apply(row);
+        if (search.matches(event.meta())) {
+          position = sourceStart + row + 1;
+          return event;
+        }
+      }
+    } while (openNextSource());
+    position = Math.max(position, view.end());
+    return null;
+  }
+
+  /** Where to resume: just past the last event given, or the log's end once null was given. */
+  public long position() {
+    return position;
+  }
+
+  private boolean openNextSource() {
+    if (inTail) return false;
+    while (blocks.isEmpty() && nextSegment < view.segments().size()) {
+      Segment segment = view.segments().get(nextSegment++);
+      if (!search.mayMatch(segment)) continue;
+      Archive.Candidates candidates =
+          view.archive().candidates(segment, search, position, view.end());
+      blocks.addAll(candidates.blocks());
+      cover = candidates.cover();
+    }
+    Extent extent = blocks.poll();
+    if (extent == null) {
+      inTail = true;
+      source = view.tail()::event;
+      sourceStart = view.tail().start();
+      rows = view.tail().rows(search, position, view.end());
+    } else {
+      EventBlock block = view.archive().block(extent);
+      source = block::event;
+      sourceStart = extent.start();
+      rows = view.rowsOf(block, extent, cover, position);
+    }
+    nextRow = 0;
+    return true;
+  }
+}

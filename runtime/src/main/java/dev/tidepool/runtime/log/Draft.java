@@ -1,0 +1,42 @@
+package dev.tidepool.runtime.log;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.tidepool.Pond;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** An encoded event that has no place in a stream yet. */
+@SuppressWarnings("ArrayRecordComponent")
+public record Draft(
+    String appId, List<String> tags, @Nullable String idempotencyKey, byte[] payload) {
+  public Draft {
+    long bytes = bytesOf(tags, idempotencyKey, payload);
+    if (bytes > Pond.MAX_EVENT_BYTES) {
+      throw new IllegalArgumentException(
+          "The event takes %d bytes, and the limit is %d. Keep large content elsewhere, and publish a reference to it."
+              .formatted(bytes, Pond.MAX_EVENT_BYTES));
+    }
+  }
+
+  /** The size that the limits speak of. */
+  public long bytes() {
+    return bytesOf(tags, idempotencyKey, payload);
+  }
+
+  static void checkBatch(List<Draft> batch) {
+    long bytes = 0;
+    for (Draft draft : batch) bytes += draft.bytes();
+    if (bytes > Pond.MAX_BATCH_BYTES || batch.size() > Pond.MAX_BATCH_EVENTS) {
+      throw new IllegalArgumentException(
+          "The batch has %d events in %d bytes, and the limits are %d events and %d bytes. Split it."
+              .formatted(batch.size(), bytes, Pond.MAX_BATCH_EVENTS, Pond.MAX_BATCH_BYTES));
+    }
+  }
+
+  private static long bytesOf(List<String> tags, @Nullable String key, byte[] payload) {
+    long bytes = payload.length + (key == null ? 0L : key.getBytes(UTF_8).length);
+    for (String tag : tags) bytes += tag.getBytes(UTF_8).length;
+    return bytes;
+  }
+}

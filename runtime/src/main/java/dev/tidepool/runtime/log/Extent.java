@@ -1,0 +1,68 @@
+package dev.tidepool.runtime.log;
+
+import dev.tidepool.Order;
+import dev.tidepool.runtime.bytes.ByteReader;
+import dev.tidepool.runtime.bytes.ByteWriter;
+import java.util.List;
+import java.util.LongSummaryStatistics;
+
+/** A stretch of positions, and the range of the lamports and timestamps in it. */
+record Extent(
+    long start, long end, long minLamport, long maxLamport, long minTimestamp, long maxTimestamp) {
+
+  static Extent of(long start, List<StoredEvent> events) {
+    var lamports = new LongSummaryStatistics();
+    var timestamps = new LongSummaryStatistics();
+    for (StoredEvent event : events) {
+      lamports.accept(event.meta().lamport());
+      timestamps.accept(event.meta().timestampMicros());
+    }
+    return new Extent(
+        start,
+        start + events.size(),
+        lamports.getMin(),
+        lamports.getMax(),
+        timestamps.getMin(),
+        timestamps.getMax());
+  }
+
+  static Extent read(long start, ByteReader in) {
+    return new Extent(
+        start,
+        start + in.readNumber(),
+        in.readSigned(),
+        in.readSigned(),
+        in.readSigned(),
+        in.readSigned());
+  }
+
+  void write(ByteWriter out) {
+    out.writeNumber(end - start);
+    out.writeSigned(minLamport);
+    out.writeSigned(maxLamport);
+    out.writeSigned(minTimestamp);
+    out.writeSigned(maxTimestamp);
+  }
+
+  Extent joinedWith(Extent next) {
+    return new Extent(
+        start,
+        next.end,
+        Math.min(minLamport, next.minLamport),
+        Math.max(maxLamport, next.maxLamport),
+        Math.min(minTimestamp, next.minTimestamp),
+        Math.max(maxTimestamp, next.maxTimestamp));
+  }
+
+  boolean overlaps(long from, long to) {
+    return start < to && end > from;
+  }
+
+  long minRank(Order order) {
+    return order == Order.LOG ? minLamport : minTimestamp;
+  }
+
+  long maxRank(Order order) {
+    return order == Order.LOG ? maxLamport : maxTimestamp;
+  }
+}

@@ -1,0 +1,135 @@
+package dev.tidepool.runtime.log;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tidepool.Metadata;
+import dev.tidepool.OffsetMap;
+import dev.tidepool.Order;
+import dev.tidepool.Selection;
+import java.util.List;
+import java.util.Set;
+import java.util.function.ToLongFunction;
+import java.util.stream.Stream;
+
+/** The log as it stood at one position. It never changes, and any thread may read it. */
+public final class LogView {
+  /** What all views of one log have in common. */
+  record Shared(String nodeId, Archive archive, Set<String> sharedKeys) {}
+
+  private final Shared shared;
+  private final List<Segment> segments;
+  private final Tail tail;
+  private final long end;
+
+  LogView(Shared shared, List<Segment> segments, Tail tail, long end) {
+    this.shared = shared;
+    this.segments = segments;
+    this.tail = tail;
+    this.end = end;
+  }
+
+  public String nodeId() {
+    return shared.nodeId;
+  }
+
+  /** The position that the next event will have. */
+  public long end() {
+    return end;
+  }
+
+  /** The log as it stood earlier. */
+  public LogView before(long position) {
+    return new LogView(shared, segments, tail, Math.min(end, position));
+  }
+
+  public Cursor read(Scan scan) {
+    return new SortedCursor(this, selected(scan.selection()), scan);
+  }
+
+  /** Leaves out the events within the bound, and skips the segments that lie wholly within it. */
+  public Cursor read(Scan scan, OffsetMap lowerBound) {
+    var search =
+        new Search.FromOffsets(
+            selected(scan.selection()), stream -> lowerBound.offsetOf(stream) + 1);
+    return new SortedCursor(this, search, scan);
+  }
+
+  public ArrivalCursor arrivals(Selection selection, long from) {
+    return new ArrivalCursor(this, selected(selection), from);
+  }
+
+  /** The events whose offset is at least the first wanted of their stream. */
+  public ArrivalCursor arrivals(long from, ToLongFunction<String> firstWanted) {
+    return new ArrivalCursor(
+        this, new Search.FromOffsets(selected(Selection.ALL), firstWanted), from);
+  }
+
+  /** The events with this idempotency key, in order of arrival. */
+  public ArrivalCursor withKey(String key) {
+    return new ArrivalCursor(this, new Search.Keyed(key), 0);
+  }
+
+  /** Whether another event may have this one's idempotency key. It is quick, and seldom true. */
+  public boolean sharesKey(Metadata event) {
+    String key = event.idempotencyKey();
+    return key != null && shared.sharedKeys.contains(key);
+  }
+
+  /** Whether a selected event with the same idempotency key comes before this one in the order. */
+  public boolean isRepeat(Metadata event, Selection selection, Order order) {
+    return sharesKey(event)
+        && rivals(event, selection).anyMatch(rival -> order.compare(rival, event) < 0);
+  }
+
+  /** Whether a selected event with the same idempotency key reached this node before this one. */
+  public boolean arrivedAsRepeat(Metadata event, Selection selection) {
+    return sharesKey(event) && !rivals(event, selection).findFirst().orElse(event).equals(event);
+  }
+
+  /** Whether reading the whole selection is sure to be about as quick as loading a snapshot. */
+  public boolean isShort(Selection selection, int events) {
+    Search search = selected(selection);
+    for (Segment segment : segments) {
+      if (search.mayMatch(segment)) return false;
+    }
+    return tail.rows(search, 0, end).length < events;
+  }
+
+  private Stream<Metadata> rivals(Metadata event, Selection selection) {
+    return withKey(requireNonNull(event.idempotencyKey())).stream()
+        .map(StoredEvent::meta)
+        .filter(rival -> selection.matches(rival, nodeId()));
+  }
+
+  private Search selected(Selection selection) {
+    return new Search.Selected(selection, nodeId());
+  }
+
+  List<Segment> segments() {
+    return segments;
+  }
+
+  /**
+   * The index of the first segment that ends after the position. Reads mostly begin near the end.
+   */
+  int segmentAt(long position) {
+    if (position == 0) return 0;
+    int index = segments.size();
+    while (index > 0 && segments.get(index - 1).extent().end() > position) index--;
+    return index;
+  }
+
+  Tail tail() {
+    return tail;
+  }
+
+  Archive archive() {
+    return shared.archive;
+  }
+
+  int[] rowsOf(EventBlock block, Extent extent, Cover cover, long from) {
+    int first = (int) Math.max(0, from - extent.start());
+    return block.rows(
+        cover, first, (int) Math.max(first, Math.min(block.size(), end - extent.start())));
+  }
+}

@@ -1,0 +1,247 @@
+package dev.tidepool.runtime.log;
+
+import dev.tidepool.Metadata;
+import dev.tidepool.Selection;
+import dev.tidepool.runtime.host.Clock;
+import dev.tidepool.runtime.store.StorageException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The log's one writer. It commits whatever is waiting with one sync, so the more there is to
+ * write, the less each event costs. Its futures complete on the committing thread: chain only short
+ * work.
+ */
+public final class LogWriter implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(LogWriter.class);
+
+  /** Past this, a publisher does the committing itself, and so cannot outrun the disk. */
+  private static final long MAX_WAITING_BYTES = 4 << 20;
+
+  private final EventLog log;
+  private final Clock clock;
+  private final Executor executor;
+  private final HybridClock lamports;
+  private final String stream;
+  private final List<Listener> listeners = new CopyOnWriteArrayList<>();
+  private final Queue<Job<?>> waiting = new ConcurrentLinkedQueue<>();
+  private final AtomicLong waitingBytes = new AtomicLong();
+  private final AtomicBoolean scheduled = new AtomicBoolean();
+  private final ReentrantLock committing = new ReentrantLock();
+  private volatile boolean closed;
+
+  /** Hears of each commit after its sync, in order, one call at a time. */
+  public interface Listener {
+    void committed(long firstPosition, List<StoredEvent> events);
+  }
+
+  /** Lets a batch in only if no selected event has arrived at or after the position. */
+  public record Guard(Selection selection, long position) {}
+
+  public LogWriter(EventLog log, Clock clock, Executor executor) {
+    this.log = log;
+    this.clock = clock;
+    this.executor = executor;
+    lamports = new HybridClock(clock, log.highestLamport());
+    stream = log.ownStream();
+  }
+
+  public void onCommit(Listener listener) {
+    listeners.add(listener);
+  }
+
+  public CompletableFuture<List<Metadata>> publish(List<Draft> batch) {
+    return submitOwn(batch, () -> stageOwn(batch));
+  }
+
+  /** The result is empty if the guard turned the batch away. */
+  public CompletableFuture<Optional<List<Metadata>>> publishIf(Guard guard, List<Draft> batch) {
+    return submitOwn(
+        batch,
+        () ->
+            log.staged().arrivals(guard.selection, guard.position).next() == null
+                ? Optional.of(stageOwn(batch))
+                : Optional.empty());
+  }
+
+  /**
+   * Stores other nodes' events, which must be whole batches. Repeats are dropped, and so is
+   * whatever follows a gap in its stream. The caller bounds how much it has waiting.
+   */
+  public CompletableFuture<@Nullable Void> receive(List<StoredEvent> events) {
+    return submit(
+        new Job<>(
+            0,
+            () -> {
+              stageReceived(events);
+              return null;
+            }));
+  }
+
+  /** Commits what is waiting. Later calls give failed futures. */
+  @Override
+  public void close() {
+    closed = true;
+    commitAll();
+  }
+
+  private <T> CompletableFuture<T> submitOwn(List<Draft> batch, Supplier<T> stage) {
+    Draft.checkBatch(batch);
+    long bytes = 0;
+    for (Draft draft : batch)
+      bytes += StoredEvent.weightOf(draft.tags(), draft.idempotencyKey(), draft.payload());
+    CompletableFuture<T> result = submit(new Job<>(bytes, stage));
+    while (waitingBytes.get() > MAX_WAITING_BYTES) commitSome();
+    return result;
+  }
+
+  private <T> CompletableFuture<T> submit(Job<T> job) {
+    waitingBytes.addAndGet(job.bytes);
+    waiting.add(job);
+    if (closed) {
+      if (waiting.remove(job)) {
+        waitingBytes.addAndGet(-job.bytes);
+        job.future.completeExceptionally(new IllegalStateException("The pond is closed."));
+      }
+    } else if (!scheduled.get() && scheduled.compareAndSet(false, true)) {
+      executor.execute(
+          () -> {
+            scheduled.set(false);
+            commitAll();
+          });
+    }
+    return job.future;
+  }
+
+  private void commitAll() {
+    do commitSome();
+    while (!waiting.isEmpty());
+  }
+
+  private void commitSome() {
+    committing.lock();
+    try {
+      if (commitWaiting() && log.isTailFull()) log.sealTail();
+    } catch (StorageException e) {
+      LOG.warn("The log's tail stays unsealed for now. {}", e.getMessage());
+    } finally {
+      committing.unlock();
+    }
+  }
+
+  private boolean commitWaiting() {
+    var jobs = new ArrayList<Job<?>>();
+    long start = log.end();
+    List<StoredEvent> events;
+    try {
+      for (Job<?> job = waiting.poll();
+          job != null;
+          job = log.isTailFull() ? null : waiting.poll()) {
+        jobs.add(job);
+        waitingBytes.addAndGet(-job.bytes);
+        job.stage();
+      }
+      events = log.commit();
+    } catch (RuntimeException | Error e) {
+      log.abandon();
+      for (Job<?> job : jobs) job.future.completeExceptionally(e);
+      return false;
+    }
+    try {
+      if (!events.isEmpty()) listeners.forEach(listener -> listener.committed(start, events));
+    } finally {
+      jobs.forEach(Job::succeed);
+    }
+    return !events.isEmpty();
+  }
+
+  private List<Metadata> stageOwn(List<Draft> batch) {
+    var byKey = new HashMap<String, Metadata>();
+    List<Draft> fresh = withoutKnownKeys(batch, byKey);
+    var stored = new ArrayList<Metadata>(fresh.size());
+    long timestamp = clock.wallMicros();
+    long lamport = lamports.take(fresh.size(), timestamp);
+    long offset = log.nextStagedOffset(stream);
+    for (Draft draft : fresh) {
+      String key = draft.idempotencyKey();
+      var meta =
+          new Metadata(lamport++, stream, offset++, timestamp, draft.appId(), draft.tags(), key);
+      stored.add(meta);
+      if (key != null) byKey.put(key, meta);
+      log.stage(new StoredEvent(meta, draft.payload(), stored.size() == fresh.size()));
+    }
+    if (stored.size() == batch.size()) return Collections.unmodifiableList(stored);
+    Iterator<Metadata> unkeyed =
+        stored.stream().filter(meta -> meta.idempotencyKey() == null).iterator();
+    return batch.stream()
+        .map(
+            draft ->
+                draft.idempotencyKey() == null ? unkeyed.next() : byKey.get(draft.idempotencyKey()))
+        .toList();
+  }
+
+  /** Leaves out drafts whose key is in the log or earlier in the batch, and notes the former. */
+  private List<Draft> withoutKnownKeys(List<Draft> batch, Map<String, Metadata> known) {
+    var fresh = new ArrayList<Draft>(batch.size());
+    var seen = new HashSet<String>();
+    for (Draft draft : batch) {
+      String key = draft.idempotencyKey();
+      if (key != null && !seen.add(key)) continue;
+      StoredEvent held = key == null ? null : log.staged().withKey(key).next();
+      if (held == null) fresh.add(draft);
+      else known.put(key, held.meta());
+    }
+    return fresh;
+  }
+
+  private void stageReceived(List<StoredEvent> events) {
+    long highest = 0;
+    for (StoredEvent event : events) {
+      Metadata meta = event.meta();
+      if (meta.offset() != log.nextStagedOffset(meta.stream())) continue;
+      String key = meta.idempotencyKey();
+      if (key != null && log.staged().withKey(key).next() != null) log.stageSharedKey(key);
+      log.stage(event);
+      highest = Math.max(highest, meta.lamport());
+    }
+    lamports.witness(highest);
+  }
+
+  private static final class Job<T extends @Nullable Object> {
+    final long bytes;
+    final CompletableFuture<T> future = new CompletableFuture<>();
+    private final Supplier<T> staging;
+    private @Nullable T result;
+
+    Job(long bytes, Supplier<T> staging) {
+      this.bytes = bytes;
+      this.staging = staging;
+    }
+
+    void stage() {
+      result = staging.get();
+    }
+
+    void succeed() {
+      future.complete(result);
+    }
+  }
+}

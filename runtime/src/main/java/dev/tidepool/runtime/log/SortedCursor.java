@@ -1,0 +1,137 @@
+package dev.tidepool.runtime.log;
+
+import dev.tidepool.Metadata;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.PriorityQueue;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Merges the blocks and the tail into one order. A segment or block is opened only when the merge
+ * reaches its first rank, so the cost follows what is read and not the size of the log.
+ */
+final class SortedCursor implements Cursor {
+  // Blocks whose ranks overlap are open at once. Past this, each keeps only its next few events.
+  private static final long MAX_HELD_BYTES = 8 << 20;
+  private static final int FEW = 16;
+
+  private final LogView view;
+  private final Search search;
+  private final Scan scan;
+  private final PriorityQueue<Unopened> unopened = new PriorityQueue<>(1);
+  private final PriorityQueue<Run> runs = new PriorityQueue<>(1);
+  private long heldBytes;
+
+  private record Unopened(long firstRank, Runnable open) implements Comparable<Unopened> {
+    @Override
+    public int compareTo(Unopened other) {
+      return Long.compare(firstRank, other.firstRank);
+    }
+  }
+
+  SortedCursor(LogView view, Search search, Scan scan) {
+    this.view = view;
+    this.search = search;
+    this.scan = scan;
+    for (int i = view.segmentAt(scan.from()); i < view.segments().size(); i++) {
+      Segment segment = view.segments().get(i);
+      if (reaches(segment.extent()) && search.mayMatch(segment)) {
+        unopened.add(new Unopened(scan.firstRank(segment.extent()), () -> openSegment(segment)));
+      }
+    }
+    openTail();
+  }
+
+  @Override
+  public @Nullable StoredEvent next() {
+    while (!unopened.isEmpty()
+        && (runs.isEmpty() || unopened.element().firstRank <= scan.rank(runs.element().head()))) {
+      unopened.remove().open.run();
+    }
+    Run run = runs.poll();
+    if (run == null) return null;
+    StoredEvent event = run.events.get(run.next++);
+    if (run.next < run.events.size()) runs.add(run);
+    else run.finished.run();
+    return event;
+  }
+
+  private boolean reaches(Extent extent) {
+    Metadata after = scan.after();
+    return after == null || scan.lastRank(extent) >= scan.rank(after);
+  }
+
+  private void openTail() {
+    Tail tail = view.tail();
+    long from = scan.from();
+    Metadata after = scan.after();
+    if (after != null && !scan.descending()) {
+      from = Math.max(from, tail.firstReaching(scan.order(), scan.rank(after), view.end()));
+    }
+    List<StoredEvent> events = sorted(tail.rows(search, from, view.end()), tail::event, after);
+    if (!events.isEmpty()) runs.add(new Run(events, () -> {}));
+  }
+
+  private void openSegment(Segment segment) {
+    Archive.Candidates candidates =
+        view.archive().candidates(segment, search, scan.from(), view.end());
+    for (Extent block : candidates.blocks()) {
+      if (reaches(block)) {
+        unopened.add(
+            new Unopened(
+                scan.firstRank(block), () -> openBlock(block, candidates.cover(), scan.after())));
+      }
+    }
+  }
+
+  private void openBlock(Extent extent, Cover cover, @Nullable Metadata after) {
+    EventBlock block = view.archive().block(extent);
+    List<StoredEvent> events =
+        sorted(view.rowsOf(block, extent, cover, scan.from()), block::event, after);
+    if (events.isEmpty()) return;
+    if (heldBytes > MAX_HELD_BYTES && events.size() > FEW) {
+      Metadata last = events.get(FEW - 1).meta();
+      runs.add(new Run(List.copyOf(events.subList(0, FEW)), () -> openBlock(extent, cover, last)));
+    } else {
+      long bytes = (long) block.heapBytes() * events.size() / block.size();
+      heldBytes += bytes;
+      runs.add(new Run(events, () -> heldBytes -= bytes));
+    }
+  }
+
+  private List<StoredEvent> sorted(
+      int[] rows, IntFunction<StoredEvent> source, @Nullable Metadata after) {
+    var events = new ArrayList<StoredEvent>(rows.length);
+    for (int row : rows) {
+      StoredEvent event = source.apply(row);
+      if ((after == null || scan.compare(event.meta(), after) > 0)
+          && search.matches(event.meta())) {
+        events.add(event);
+      }
+    }
+    events.sort((a, b) -> scan.compare(a.meta(), b.meta()));
+    return events;
+  }
+
+  /** The sorted matches of one source. */
+  private final class Run implements Comparable<Run> {
+    final List<StoredEvent> events;
+    final Runnable finished;
+    int next;
+
+    Run(List<StoredEvent> events, Runnable finished) {
+      this.events = events;
+      this.finished = finished;
+    }
+
+    Metadata head() {
+      return events.get(next).meta();
+    }
+
+    @Override
+    public int compareTo(Run other) {
+      return scan.compare(head(), other.head());
+    }
+  }
+}

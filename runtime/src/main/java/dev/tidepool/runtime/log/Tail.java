@@ -1,0 +1,163 @@
+package dev.tidepool.runtime.log;
+
+import dev.tidepool.Order;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiConsumer;
+import java.util.stream.IntStream;
+
+/**
+ * The unsealed events and their index, in memory. One thread appends. Others may read the positions
+ * that were handed to them in a {@link LogView}.
+ */
+final class Tail {
+  private final long start;
+  private final Map<String, Rows> rowsByTerm = new ConcurrentHashMap<>();
+  private volatile Columns columns = new Columns(64);
+  private int size;
+  private long weight;
+
+  Tail(long start) {
+    this.start = start;
+  }
+
+  long start() {
+    return start;
+  }
+
+  long end() {
+    return start + size;
+  }
+
+  long weight() {
+    return weight;
+  }
+
+  void add(StoredEvent event) {
+    if (size == columns.events.length) columns = columns.doubled();
+    columns.set(size, event);
+    for (String tag : event.meta().tags()) index(tag);
+    String key = event.meta().idempotencyKey();
+    if (key != null) index(key);
+    size++;
+    weight += event.weight();
+  }
+
+  StoredEvent event(int row) {
+    return columns.events[row];
+  }
+
+  List<StoredEvent> events(long from, long to) {
+    return Arrays.asList(columns.events).subList((int) (from - start), (int) (to - start));
+  }
+
+  /** The candidate rows between two positions, ascending. */
+  int[] rows(Search search, long from, long to) {
+    int first = (int) Math.max(0, from - start);
+    int last = (int) Math.max(first, to - start);
+    Cover cover = search.cover(term -> rowsOf(term).size);
+    if (cover.isEverything()) return IntStream.range(first, last).toArray();
+    if (cover.terms().size() == 1) return rowsOf(cover.terms().get(0)).between(first, last);
+    var union = new BitSet();
+    for (String term : cover.terms()) {
+      for (int row : rowsOf(term).between(first, last)) union.set(row - first);
+    }
+    return union.stream().map(row -> row + first).toArray();
+  }
+
+  /** A position before which every event of this tail has a lower rank. */
+  long firstReaching(Order order, long rank, long to) {
+    long[] highest = order == Order.LOG ? columns.highestLamport : columns.highestTimestamp;
+    int low = 0;
+    int high = (int) Math.max(0, to - start);
+    while (low < high) {
+      int middle = (low + high) >>> 1;
+      if (highest[middle] < rank) low = middle + 1;
+      else high = middle;
+    }
+    return start + low;
+  }
+
+  void forEachTerm(BiConsumer<String, int[]> visitor) {
+    rowsByTerm.forEach((term, rows) -> visitor.accept(term, rows.between(0, size)));
+  }
+
+  int termCount() {
+    return rowsByTerm.size();
+  }
+
+  private Rows rowsOf(String term) {
+    return rowsByTerm.getOrDefault(term, Rows.NONE);
+  }
+
+  private void index(String term) {
+    Rows rows = rowsByTerm.get(term);
+    if (rows == null) {
+      rows = new Rows();
+      rowsByTerm.put(term, rows);
+    }
+    rows.add(size);
+  }
+
+  /** The events, and beside each the highest lamport and timestamp up to it. */
+  private static final class Columns {
+    final StoredEvent[] events;
+    final long[] highestLamport;
+    final long[] highestTimestamp;
+
+    Columns(int capacity) {
+      events = new StoredEvent[capacity];
+      highestLamport = new long[capacity];
+      highestTimestamp = new long[capacity];
+    }
+
+    void set(int row, StoredEvent event) {
+      events[row] = event;
+      raise(highestLamport, row, event.meta().lamport());
+      raise(highestTimestamp, row, event.meta().timestampMicros());
+    }
+
+    Columns doubled() {
+      var larger = new Columns(2 * events.length);
+      System.arraycopy(events, 0, larger.events, 0, events.length);
+      System.arraycopy(highestLamport, 0, larger.highestLamport, 0, events.length);
+      System.arraycopy(highestTimestamp, 0, larger.highestTimestamp, 0, events.length);
+      return larger;
+    }
+
+    private static void raise(long[] highest, int row, long value) {
+      highest[row] = row == 0 ? value : Math.max(value, highest[row - 1]);
+    }
+  }
+
+  /** A posting list. A reader takes the size first, so the array it then finds is long enough. */
+  private static final class Rows {
+    static final Rows NONE = new Rows();
+
+    private volatile int[] rows = new int[2];
+    private volatile int size;
+
+    void add(int row) {
+      int count = size;
+      // A key may spell the same as one of its event's tags.
+      if (count > 0 && rows[count - 1] == row) return;
+      if (count == rows.length) rows = Arrays.copyOf(rows, 4 * count);
+      rows[count] = row;
+      size = count + 1;
+    }
+
+    int[] between(int from, int to) {
+      int count = size;
+      int[] known = rows;
+      return Arrays.copyOfRange(known, indexOf(known, count, from), indexOf(known, count, to));
+    }
+
+    private static int indexOf(int[] rows, int count, int row) {
+      int found = Arrays.binarySearch(rows, 0, count, row);
+      return found >= 0 ? found : -found - 1;
+    }
+  }
+}
