@@ -1,0 +1,43 @@
+package dev.tidepool.runtime.replication;
+
+/**
+ * All that replication asks of a network: links that come and go, and carry small messages.
+ *
+ * <p>A link may drop, delay, repeat and reorder whole messages. It is one session: what is sent on
+ * it reaches the other end of that same link or nobody, so a reconnection is a new link at both
+ * ends. Liveness is the transport's job. It must take down, at both ends, a link that has stopped
+ * carrying messages in either direction, because a node does not ask others to relay the events of
+ * a peer that it is linked to.
+ *
+ * <p>All calls in both directions are made on one thread.
+ */
+public final class Transport {
+  /** No message on a link is longer. */
+  public static final int MAX_MESSAGE_BYTES = 32_000;
+
+  private Transport() {}
+
+  /** One end of a session with a peer. Links are told apart by identity. */
+  public interface Link {
+    /** The other end's name or address, for people to read. */
+    String peer();
+
+    /** False while the link is so busy that it would drop a message. */
+    boolean hasRoom();
+
+    /** Never blocks, and never calls the listener. Neither side changes the array afterwards. */
+    void send(byte[] message);
+
+    /** Gives the link up. The transport reports it down later, and may then open a new one. */
+    void close();
+  }
+
+  /** Hears what happens on a node's links. */
+  public interface Listener {
+    void onUp(Link link);
+
+    void onMessage(Link link, byte[] message);
+
+    void onDown(Link link);
+  }
+}
