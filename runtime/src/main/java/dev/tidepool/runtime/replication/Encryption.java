@@ -4,7 +4,7 @@ import java.nio.ByteBuffer;
 import java.security.MessageDigest;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -34,7 +34,7 @@ public final class Encryption implements Transport.Listener {
   private final RandomGenerator random;
   private final Transport.Listener above;
   private final Consumer<String> problems;
-  private final Map<Transport.Link, SealedLink> links = new IdentityHashMap<>();
+  private final Map<Transport.Link, SealedLink> links = new HashMap<>();
 
   /**
    * @param random a {@link java.security.SecureRandom}, except in a simulation

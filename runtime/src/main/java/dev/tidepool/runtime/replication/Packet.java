@@ -44,6 +44,8 @@ sealed interface Packet {
   }
 
   /**
+   * What the receiver has.
+   *
    * @param ticket the highest that has arrived
    * @param consumed how many segments have left the receiver's window
    * @param waiting bit {@code i} is set if segment {@code consumed + i} has arrived

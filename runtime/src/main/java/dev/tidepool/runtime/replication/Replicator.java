@@ -96,7 +96,8 @@ public final class Replicator implements Transport.Listener {
     for (Peer peer : peers.values()) {
       if (peer.abandoned) continue;
       try {
-        progress |= receive(peer) | supply(peer);
+        progress |= receive(peer);
+        progress |= supply(peer);
         peer.channel.flush(clock.monotonicNanos());
       } catch (RuntimeException e) {
         abandon(peer, e);

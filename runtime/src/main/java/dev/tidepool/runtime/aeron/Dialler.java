@@ -1,0 +1,56 @@
+package dev.tidepool.runtime.aeron;
+
+import java.net.InetSocketAddress;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps a call open to one named peer. It looks the name up again until the call is answered. */
+final class Dialler {
+  private static final long REDIAL_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
+  private static final long LOOKUP_NANOS = TimeUnit.SECONDS.toNanos(2);
+
+  /** Finds a name's address without holding up the caller. */
+  interface Lookup extends Function<HostPort, CompletableFuture<InetSocketAddress>> {}
+
+  private final HostPort peer;
+  private final Lookup lookup;
+  private final Consumer<String> problems;
+  private @Nullable CompletableFuture<InetSocketAddress> answer;
+  private long lookUpAtNanos = Long.MIN_VALUE;
+  private @Nullable InetSocketAddress called;
+  private @Nullable Session call;
+
+  Dialler(HostPort peer, Lookup lookup, Consumer<String> problems) {
+    this.peer = peer;
+    this.lookup = lookup;
+    this.problems = problems;
+  }
+
+  void poll(Sessions sessions, long nowNanos) {
+    if (call != null && call.isUp()) return;
+    if (call != null && call.isOver()) {
+      call = null;
+      lookUpAtNanos = nowNanos + REDIAL_NANOS;
+    }
+    if (answer == null && nowNanos >= lookUpAtNanos) answer = lookup.apply(peer);
+    if (answer == null || !answer.isDone()) return;
+    CompletableFuture<InetSocketAddress> found = answer;
+    answer = null;
+    lookUpAtNanos = nowNanos + LOOKUP_NANOS;
+    dial(found.join(), sessions);
+  }
+
+  private void dial(InetSocketAddress address, Sessions sessions) {
+    if (address.isUnresolved()) {
+      problems.accept(
+          "Cannot find the address of peer " + peer + ". Check its name; this node keeps trying.");
+    } else if (call == null || !address.equals(called)) {
+      if (call != null) call.close();
+      call = sessions.call(peer.toString(), HostPort.of(address));
+      called = address;
+    }
+  }
+}

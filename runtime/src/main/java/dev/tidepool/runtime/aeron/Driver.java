@@ -1,0 +1,122 @@
+package dev.tidepool.runtime.aeron;
+
+import dev.tidepool.runtime.host.Clock;
+import io.aeron.Aeron;
+import io.aeron.driver.MediaDriver;
+import io.aeron.driver.ThreadingMode;
+import io.aeron.driver.ext.CubicCongestionControlSupplier;
+import java.nio.file.Path;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import org.agrona.CloseHelper;
+import org.agrona.ErrorHandler;
+import org.agrona.concurrent.AgentInvoker;
+import org.agrona.concurrent.EpochClock;
+import org.agrona.concurrent.NoOpLock;
+import org.jspecify.annotations.Nullable;
+
+/** An embedded Aeron driver and its client, set up for small devices. They have no thread. */
+final class Driver implements AutoCloseable {
+  /** A link maps three terms in each direction, and a message holds an eighth of one. */
+  static final int TERM_BYTES = 256 << 10;
+
+  /** With IPv6 and UDP headers, it fits the 1,280 bytes that every path carries. */
+  static final int MTU = 1216;
+
+  /** A link that is silent for this long is down. Aeron sends a heartbeat every 100 ms. */
+  private static final long SILENCE_NANOS = TimeUnit.SECONDS.toNanos(3);
+
+  private static final int MAX_SESSIONS = 128;
+
+  /** The driver moves one datagram each way per cycle. */
+  private static final int MAX_CYCLES = 32;
+
+  private final SharedEndpoints endpoints;
+  private final MediaDriver driver;
+  private final AgentInvoker cycle;
+  private final Aeron client;
+
+  /**
+   * @param folder is emptied, so the caller holds the lock on the data folder around it
+   */
+  Driver(Path folder, SwarmSocket socket, Clock clock, Consumer<String> problems) {
+    // Aeron's own handler would exit the JVM.
+    ErrorHandler errors = error -> problems.accept("Aeron reports: " + error);
+    // Aeron times its client out by this clock, so it must not follow steps of the wall clock.
+    long startMillis = clock.wallMicros() / 1000;
+    long startNanos = clock.monotonicNanos();
+    EpochClock steady = () -> startMillis + (clock.monotonicNanos() - startNanos) / 1_000_000;
+    endpoints = new SharedEndpoints(socket.channel(), problems);
+    driver =
+        MediaDriver.launch(
+            endpoints
+                .installIn(settings())
+                .aeronDirectoryName(folder.toString())
+                .errorHandler(errors)
+                .epochClock(steady)
+                .nanoClock(clock::monotonicNanos));
+    cycle = driver.sharedAgentInvoker();
+    try {
+      client =
+          Aeron.connect(
+              new Aeron.Context()
+                  .aeronDirectoryName(folder.toString())
+                  .useConductorAgentInvoker(true)
+                  .driverAgentInvoker(cycle)
+                  .clientLock(NoOpLock.INSTANCE)
+                  .errorHandler(errors)
+                  .epochClock(steady)
+                  .nanoClock(clock::monotonicNanos));
+    } catch (RuntimeException e) {
+      driver.close();
+      throw e;
+    }
+  }
+
+  private static MediaDriver.Context settings() {
+    return new MediaDriver.Context()
+        .threadingMode(ThreadingMode.INVOKER)
+        // Names are looked up before they get here.
+        .asyncTaskExecutorThreads(0)
+        .reResolutionCheckIntervalNs(0)
+        .dirDeleteOnStart(true)
+        .dirDeleteOnShutdown(true)
+        // A sparse file on a full disk would fault in the middle of a write.
+        .termBufferSparseFile(false)
+        .lowStorageWarningThreshold(0)
+        .publicationTermBufferLength(TERM_BYTES)
+        .mtuLength(MTU)
+        .congestControlSupplier(new CubicCongestionControlSupplier())
+        .streamSessionLimit(MAX_SESSIONS)
+        .imageLivenessTimeoutNs(SILENCE_NANOS)
+        .publicationConnectionTimeoutNs(SILENCE_NANOS)
+        .publicationLingerTimeoutNs(TimeUnit.MILLISECONDS.toNanos(500))
+        .timerIntervalNs(TimeUnit.MILLISECONDS.toNanos(100));
+  }
+
+  Aeron client() {
+    return client;
+  }
+
+  /** The next session that its other end no longer knows, or null. */
+  @Nullable Integer nextForgottenSession() {
+    return endpoints.forgottenSessions.poll();
+  }
+
+  /** Moves datagrams, and tells whether there was anything to do. */
+  boolean work() {
+    int cycles = 0;
+    while (cycles < MAX_CYCLES && cycle.invoke() > 0) cycles++;
+    return client.conductorAgentInvoker().invoke() + cycles > 0;
+  }
+
+  /** Aeron gives up for good after a pause of 10 s, such as a laptop's sleep. */
+  boolean hasTimedOut() {
+    return client.isClosed() || client.conductorAgentInvoker().isClosed();
+  }
+
+  @Override
+  public void close() {
+    CloseHelper.closeAll(client, driver);
+  }
+}

@@ -1,0 +1,104 @@
+package dev.tidepool.runtime.aeron;
+
+import dev.tidepool.runtime.host.Clock;
+import dev.tidepool.runtime.log.EventLog;
+import dev.tidepool.runtime.log.LogWriter;
+import dev.tidepool.runtime.replication.Encryption;
+import dev.tidepool.runtime.replication.Replicator;
+import java.nio.file.Path;
+import java.security.SecureRandom;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
+import org.agrona.CloseHelper;
+
+/** Replicates a log over Aeron, on one thread that also runs the driver. */
+public final class Swarm implements AutoCloseable {
+  /** After data has moved, more usually follows sooner than a sleeping thread could wake. */
+  private static final long SPIN_NANOS = TimeUnit.MICROSECONDS.toNanos(50);
+
+  /** For this long after data has moved, Aeron's timers for lost datagrams get short naps. */
+  private static final long ALERT_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
+
+  /** A datagram or a commit ends any nap at once. Heartbeats are due every 100 ms. */
+  private static final long QUIET_NAP_MILLIS = 50;
+
+  private static final long FAILURE_PAUSE_MILLIS = 200;
+
+  private final Clock clock;
+  private final SwarmSocket socket;
+  private final Consumer<String> problems;
+  private final Lookups lookups = new Lookups();
+  private final Replicator replicator;
+  private final AeronTransport transport;
+  private final Thread thread = new Thread(this::run, "tidepool-swarm");
+  private volatile boolean closed;
+
+  /**
+   * Binds the port, and leaves all else to the thread.
+   *
+   * @param folder for Aeron's files, inside a data folder that this process has locked
+   * @throws UncheckedIOException if the address cannot be bound
+   */
+  public static Swarm start(
+      Path folder, SwarmSettings settings, EventLog log, LogWriter writer, Clock clock) {
+    return new Swarm(folder, settings, log, writer, clock, new ProblemLog(clock::monotonicNanos));
+  }
+
+  Swarm(
+      Path folder,
+      SwarmSettings settings,
+      EventLog log,
+      LogWriter writer,
+      Clock clock,
+      Consumer<String> problems) {
+    this.clock = clock;
+    this.problems = problems;
+    socket = SwarmSocket.bind(settings.listen());
+    replicator = new Replicator(log, writer, clock, socket::wake, problems);
+    var encryption = new Encryption(settings.key(), new SecureRandom(), replicator, problems);
+    transport = new AeronTransport(folder, socket, settings, clock, lookups, encryption, problems);
+    thread.setDaemon(true);
+    thread.start();
+  }
+
+  /** Where the socket is bound, with the port that the system chose for port 0. */
+  public HostPort address() {
+    return socket.address();
+  }
+
+  private void run() {
+    long busyAtNanos = clock.monotonicNanos();
+    try (transport) {
+      while (!closed) {
+        try {
+          boolean busy = transport.deliver();
+          busy |= replicator.work();
+          if (busy) busyAtNanos = clock.monotonicNanos();
+          if (!transport.move() && !busy) rest(clock.monotonicNanos() - busyAtNanos);
+        } catch (RuntimeException | OutOfMemoryError e) {
+          problems.accept("The swarm's links start afresh, because of " + e);
+          transport.close();
+          LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(FAILURE_PAUSE_MILLIS));
+        }
+      }
+    }
+  }
+
+  private void rest(long quietNanos) {
+    if (quietNanos < SPIN_NANOS) Thread.onSpinWait();
+    else socket.await(quietNanos < ALERT_NANOS ? 1 : QUIET_NAP_MILLIS);
+  }
+
+  @Override
+  public void close() {
+    closed = true;
+    socket.wake();
+    try {
+      thread.join();
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+    CloseHelper.closeAll(lookups, socket);
+  }
+}
