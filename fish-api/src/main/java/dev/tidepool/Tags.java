@@ -42,6 +42,10 @@ public sealed class Tags<E> extends Where<E> permits Tag {
     return new NewEvent(this, payload, null);
   }
 
+  public final Class<E> type() {
+    return type;
+  }
+
   public final List<String> names() {
     return names;
   }

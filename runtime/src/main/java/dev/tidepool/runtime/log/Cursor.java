@@ -1,8 +1,11 @@
 package dev.tidepool.runtime.log;
 
-import java.util.Objects;
+import java.util.Spliterator;
+import java.util.Spliterators;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import java.util.stream.StreamSupport;
 import org.jspecify.annotations.Nullable;
 
 /** Reads events lazily. It holds nothing that needs closing. */
@@ -19,6 +22,15 @@ public interface Cursor {
   }
 
   default Stream<StoredEvent> stream() {
-    return Stream.generate(this::next).takeWhile(Objects::nonNull);
+    return StreamSupport.stream(
+        new Spliterators.AbstractSpliterator<StoredEvent>(Long.MAX_VALUE, Spliterator.ORDERED) {
+          @Override
+          public boolean tryAdvance(Consumer<? super StoredEvent> action) {
+            StoredEvent event = next();
+            if (event != null) action.accept(event);
+            return event != null;
+          }
+        },
+        false);
   }
 }

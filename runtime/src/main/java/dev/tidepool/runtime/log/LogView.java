@@ -86,16 +86,16 @@ public final class LogView {
     return sharesKey(event) && !rivals(event, selection).findFirst().orElse(event).equals(event);
   }
 
-  /** Whether reading the whole selection is sure to be about as quick as loading a snapshot. */
-  public boolean isShort(Selection selection, int events) {
-    Search search = selected(selection);
-    for (Segment segment : segments) {
-      if (search.mayMatch(segment)) return false;
-    }
-    return tail.rows(search, 0, end).length < events;
+  public boolean hasAtLeast(int count, Selection selection) {
+    Cursor events = arrivals(selection, 0);
+    int found = 0;
+    while (found < count && events.next() != null) found++;
+    return found == count;
   }
 
-  private Stream<Metadata> rivals(Metadata event, Selection selection) {
+  /** The selected events that share this one's idempotency key, in order of arrival. */
+  public Stream<Metadata> rivals(Metadata event, Selection selection) {
+    if (!sharesKey(event)) return Stream.empty();
     return withKey(requireNonNull(event.idempotencyKey())).stream()
         .map(StoredEvent::meta)
         .filter(rival -> selection.matches(rival, nodeId()));

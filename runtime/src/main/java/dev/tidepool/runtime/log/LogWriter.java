@@ -56,6 +56,9 @@ public final class LogWriter implements AutoCloseable {
   /** Lets a batch in only if no selected event has arrived at or after the position. */
   public record Guard(Selection selection, long position) {}
 
+  /** A stored batch, and the position after it. */
+  public record Receipt(List<Metadata> events, long end) {}
+
   public LogWriter(EventLog log, Clock clock, Executor executor) {
     this.log = log;
     this.clock = clock;
@@ -73,12 +76,12 @@ public final class LogWriter implements AutoCloseable {
   }
 
   /** The result is empty if the guard turned the batch away. */
-  public CompletableFuture<Optional<List<Metadata>>> publishIf(Guard guard, List<Draft> batch) {
+  public CompletableFuture<Optional<Receipt>> publishIf(Guard guard, List<Draft> batch) {
     return submitOwn(
         batch,
         () ->
             log.staged().arrivals(guard.selection, guard.position).next() == null
-                ? Optional.of(stageOwn(batch))
+                ? Optional.of(new Receipt(stageOwn(batch), log.staged().end()))
                 : Optional.empty());
   }
 

@@ -9,24 +9,41 @@ import org.jspecify.annotations.Nullable;
  * A sorted read.
  *
  * @param from the first position to consider
- * @param after the read begins just past this event, in its own direction
+ * @param start where the read begins, in its own direction
  */
 public record Scan(
-    Selection selection, Order order, boolean descending, long from, @Nullable Metadata after) {
+    Selection selection,
+    Order order,
+    boolean descending,
+    long from,
+    @Nullable Metadata start,
+    boolean includesStart) {
   public static Scan of(Selection selection, Order order) {
-    return new Scan(selection, order, false, 0, null);
+    return new Scan(selection, order, false, 0, null, false);
   }
 
   public Scan arrivedFrom(long position) {
-    return new Scan(selection, order, descending, position, after);
+    return new Scan(selection, order, descending, position, start, includesStart);
   }
 
   public Scan startingAfter(@Nullable Metadata event) {
-    return new Scan(selection, order, descending, from, event);
+    return new Scan(selection, order, descending, from, event, false);
+  }
+
+  public Scan startingAt(Metadata event) {
+    return new Scan(selection, order, descending, from, event, true);
   }
 
   public Scan backwards() {
-    return new Scan(selection, order, true, from, after);
+    return new Scan(selection, order, true, from, start, includesStart);
+  }
+
+  boolean reaches(Metadata event) {
+    return start == null || compare(event, start) >= (includesStart ? 0 : 1);
+  }
+
+  boolean reaches(Extent extent) {
+    return start == null || lastRank(extent) >= rank(start);
   }
 
   int compare(Metadata a, Metadata b) {
@@ -42,7 +59,7 @@ public record Scan(
     return descending ? ~extent.maxRank(order) : extent.minRank(order);
   }
 
-  long lastRank(Extent extent) {
+  private long lastRank(Extent extent) {
     return descending ? ~extent.minRank(order) : extent.maxRank(order);
   }
 }

@@ -36,7 +36,7 @@ final class SortedCursor implements Cursor {
     this.scan = scan;
     for (int i = view.segmentAt(scan.from()); i < view.segments().size(); i++) {
       Segment segment = view.segments().get(i);
-      if (reaches(segment.extent()) && search.mayMatch(segment)) {
+      if (scan.reaches(segment.extent()) && search.mayMatch(segment)) {
         unopened.add(new Unopened(scan.firstRank(segment.extent()), () -> openSegment(segment)));
       }
     }
@@ -57,19 +57,14 @@ final class SortedCursor implements Cursor {
     return event;
   }
 
-  private boolean reaches(Extent extent) {
-    Metadata after = scan.after();
-    return after == null || scan.lastRank(extent) >= scan.rank(after);
-  }
-
   private void openTail() {
     Tail tail = view.tail();
     long from = scan.from();
-    Metadata after = scan.after();
-    if (after != null && !scan.descending()) {
-      from = Math.max(from, tail.firstReaching(scan.order(), scan.rank(after), view.end()));
+    Metadata start = scan.start();
+    if (start != null && !scan.descending()) {
+      from = Math.max(from, tail.firstReaching(scan.order(), scan.rank(start), view.end()));
     }
-    List<StoredEvent> events = sorted(tail.rows(search, from, view.end()), tail::event, after);
+    List<StoredEvent> events = sorted(tail.rows(search, from, view.end()), tail::event, scan);
     if (!events.isEmpty()) runs.add(new Run(events, () -> {}));
   }
 
@@ -77,22 +72,21 @@ final class SortedCursor implements Cursor {
     Archive.Candidates candidates =
         view.archive().candidates(segment, search, scan.from(), view.end());
     for (Extent block : candidates.blocks()) {
-      if (reaches(block)) {
+      if (scan.reaches(block)) {
         unopened.add(
-            new Unopened(
-                scan.firstRank(block), () -> openBlock(block, candidates.cover(), scan.after())));
+            new Unopened(scan.firstRank(block), () -> openBlock(block, candidates.cover(), scan)));
       }
     }
   }
 
-  private void openBlock(Extent extent, Cover cover, @Nullable Metadata after) {
+  private void openBlock(Extent extent, Cover cover, Scan part) {
     EventBlock block = view.archive().block(extent);
     List<StoredEvent> events =
-        sorted(view.rowsOf(block, extent, cover, scan.from()), block::event, after);
+        sorted(view.rowsOf(block, extent, cover, scan.from()), block::event, part);
     if (events.isEmpty()) return;
     if (heldBytes > MAX_HELD_BYTES && events.size() > FEW) {
-      Metadata last = events.get(FEW - 1).meta();
-      runs.add(new Run(List.copyOf(events.subList(0, FEW)), () -> openBlock(extent, cover, last)));
+      Scan rest = scan.startingAfter(events.get(FEW - 1).meta());
+      runs.add(new Run(List.copyOf(events.subList(0, FEW)), () -> openBlock(extent, cover, rest)));
     } else {
       long bytes = (long) block.heapBytes() * events.size() / block.size();
       heldBytes += bytes;
@@ -100,15 +94,11 @@ final class SortedCursor implements Cursor {
     }
   }
 
-  private List<StoredEvent> sorted(
-      int[] rows, IntFunction<StoredEvent> source, @Nullable Metadata after) {
+  private List<StoredEvent> sorted(int[] rows, IntFunction<StoredEvent> source, Scan part) {
     var events = new ArrayList<StoredEvent>(rows.length);
     for (int row : rows) {
       StoredEvent event = source.apply(row);
-      if ((after == null || scan.compare(event.meta(), after) > 0)
-          && search.matches(event.meta())) {
-        events.add(event);
-      }
+      if (part.reaches(event.meta()) && search.matches(event.meta())) events.add(event);
     }
     events.sort((a, b) -> scan.compare(a.meta(), b.meta()));
     return events;

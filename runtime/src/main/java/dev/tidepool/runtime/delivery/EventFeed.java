@@ -1,0 +1,124 @@
+package dev.tidepool.runtime.delivery;
+
+import dev.tidepool.Event;
+import dev.tidepool.OffsetMap;
+import dev.tidepool.Order;
+import dev.tidepool.Selection;
+import dev.tidepool.Where;
+import dev.tidepool.runtime.codec.Decoder;
+import dev.tidepool.runtime.log.Cursor;
+import dev.tidepool.runtime.log.LogView;
+import dev.tidepool.runtime.log.Scan;
+import dev.tidepool.runtime.log.StoredEvent;
+import dev.tidepool.runtime.routing.Route;
+import java.util.Optional;
+import java.util.concurrent.Flow;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/** One subscriber's way through the log: the stored matches in order, and then each arrival. */
+public final class EventFeed<E> extends Ongoing implements Flow.Subscription {
+  private static final int EVENTS_PER_TURN = 1_024;
+
+  private final Feeds feeds;
+  private final Selection selection;
+  private final Decoder<E> decoder;
+  private final OffsetMap lowerBound;
+  private final Sink<E> sink;
+  private final Route route;
+  private final AtomicLong demand = new AtomicLong();
+  private LogView view;
+  private @Nullable Cursor cursor;
+  private long position;
+  private boolean live;
+
+  /** Its methods are called one at a time. */
+  public interface Sink<E> {
+    void accept(Event<E> event);
+
+    /** All that was stored at the start has been delivered. */
+    default void caughtUp() {}
+  }
+
+  EventFeed(Feeds feeds, Where<E> where, OffsetMap lowerBound, Sink<E> sink) {
+    super(feeds.host());
+    this.feeds = feeds;
+    this.selection = where.selection();
+    this.decoder = Decoder.of(where, feeds.log().nodeId());
+    this.lowerBound = lowerBound;
+    this.sink = sink;
+    route =
+        new Route(selection) {
+          @Override
+          protected void wake() {
+            signal();
+          }
+        };
+    feeds.router().add(route);
+    view = feeds.log().view();
+    position = view.end();
+  }
+
+  @Override
+  public void request(long count) {
+    if (count <= 0) {
+      fail(
+          new IllegalArgumentException(
+              "A subscriber must request a positive number of events, not " + count + "."));
+      return;
+    }
+    demand.accumulateAndGet(count, (a, b) -> a + b < 0 ? Long.MAX_VALUE : a + b);
+    signal();
+  }
+
+  @Override
+  public void cancel() {
+    close();
+  }
+
+  @Override
+  protected void takeTurn() {
+    if (demand.get() == 0) return;
+    Cursor events = cursor != null ? cursor : open();
+    cursor = events;
+    for (int i = 0; i < EVENTS_PER_TURN && demand.get() > 0 && !hasEnded(); i++) {
+      StoredEvent event = events.next();
+      if (event == null) {
+        finishCursor();
+        return;
+      }
+      deliver(event);
+    }
+    signal();
+  }
+
+  @Override
+  protected void release() {
+    feeds.router().remove(route);
+    feeds.forget(this);
+  }
+
+  private Cursor open() {
+    if (!live) return view.read(Scan.of(selection, Order.LOG), lowerBound);
+    long from = Math.max(position, feeds.router().takeFirstUnread(route));
+    view = feeds.log().view();
+    position = view.end();
+    return view.arrivals(selection, from).filter(event -> !lowerBound.contains(event.meta()));
+  }
+
+  private void finishCursor() {
+    cursor = null;
+    if (!live) sink.caughtUp();
+    live = true;
+    view = feeds.log().view();
+    if (view.end() > position) signal();
+  }
+
+  private void deliver(StoredEvent stored) {
+    if (view.arrivedAsRepeat(stored.meta(), selection)) return;
+    Optional<Event<E>> event = decoder.read(stored);
+    if (event.isEmpty()) return;
+    demand.decrementAndGet();
+    sink.accept(event.get());
+  }
+}

@@ -1,0 +1,81 @@
+package dev.tidepool.runtime.folding;
+
+import dev.tidepool.Metadata;
+import dev.tidepool.TwinFailedException;
+import dev.tidepool.TwinStatus;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A fold as it stood after some event. It serves as a twin's head and as its checkpoints.
+ *
+ * @param last the last event taken in, or null at the very start
+ * @param steps how many events were taken in from the last reset on, whatever became of them
+ * @param seal shows whether the state has since been changed in place
+ */
+public record Progress<S>(
+    S state, @Nullable Metadata last, long steps, Incidents incidents, long seal) {
+
+  /**
+   * What seldom changes from one step to the next.
+   *
+   * @param failure while there is one, the fold passes over all but reset events
+   * @param passedOver the events that the failure kept from the reducer, its own included
+   */
+  public record Incidents(
+      @Nullable Metadata lastReset,
+      long skipped,
+      List<TwinStatus.Skip> recentSkips,
+      @Nullable TwinFailedException failure,
+      long passedOver) {
+    static final Incidents NONE = new Incidents(null, 0, List.of(), null, 0);
+    private static final int RECENT = 10;
+
+    static Incidents resetAt(Metadata event) {
+      return new Incidents(event, 0, List.of(), null, 0);
+    }
+
+    Incidents skipping(Metadata event, String reason) {
+      var recent =
+          new ArrayList<>(
+              recentSkips.subList(recentSkips.size() == RECENT ? 1 : 0, recentSkips.size()));
+      recent.add(new TwinStatus.Skip(event, reason));
+      return new Incidents(lastReset, skipped + 1, List.copyOf(recent), null, 0);
+    }
+
+    Incidents failing(TwinFailedException cause) {
+      return new Incidents(lastReset, skipped, recentSkips, cause, passedOver + 1);
+    }
+  }
+
+  public static <S> Progress<S> sealed(
+      S state, @Nullable Metadata last, long steps, Incidents incidents) {
+    return new Progress<>(state, last, steps, incidents, StateDigest.ofMutableParts(state));
+  }
+
+  public @Nullable TwinFailedException failure() {
+    return incidents.failure;
+  }
+
+  public S stateOrThrow() {
+    if (incidents.failure != null) throw incidents.failure;
+    return state;
+  }
+
+  TwinStatus<S> status(long timeTravels) {
+    long folded = steps - incidents.skipped - incidents.passedOver;
+    return new TwinStatus<>(
+        state,
+        folded,
+        incidents.skipped,
+        incidents.recentSkips,
+        timeTravels,
+        Optional.ofNullable(failure()));
+  }
+
+  void checkIntact(Species<S, ?> species) {
+    if (StateDigest.ofMutableParts(state) != seal) throw species.refuse(state);
+  }
+}

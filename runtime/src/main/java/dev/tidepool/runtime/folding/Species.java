@@ -1,0 +1,70 @@
+package dev.tidepool.runtime.folding;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tidepool.Fish;
+import dev.tidepool.FishType;
+import dev.tidepool.Order;
+import dev.tidepool.TwinFailedException;
+import java.util.Arrays;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+
+/** What all twins of one fish share. */
+public final class Species<S, E> {
+  private final Fish<S, E> fish;
+  private final FishType type;
+  private final Order order;
+  private final boolean hasResets;
+  private final AtomicBoolean warnedOfSkips = new AtomicBoolean();
+  private volatile @Nullable TwinFailedException refusal;
+
+  public Species(Fish<S, E> fish) {
+    this.fish = fish;
+    type = requireNonNull(fish.type(), "A fish's type() must not be null.");
+    order = fish.order();
+    hasResets =
+        Arrays.stream(fish.getClass().getMethods())
+            .anyMatch(
+                method ->
+                    method.getName().equals("isReset") && method.getDeclaringClass() != Fish.class);
+  }
+
+  public Fish<S, E> fish() {
+    return fish;
+  }
+
+  public FishType type() {
+    return type;
+  }
+
+  Order order() {
+    return order;
+  }
+
+  boolean hasResets() {
+    return hasResets;
+  }
+
+  boolean isFirstSkip() {
+    return !warnedOfSkips.getAndSet(true);
+  }
+
+  /** It holds for every twin of the fish, since they may share the object that was changed. */
+  TwinFailedException refuse(Object changedState) {
+    var failure =
+        new TwinFailedException(
+            ("The fish %s is refused: a state of class %s was changed in place, by its reducer or by code "
+                    + "that was shown it. A rollback needs old states intact, so copy a state before changing it.")
+                .formatted(type.name(), changedState.getClass().getName()),
+            null,
+            null);
+    refusal = failure;
+    return failure;
+  }
+
+  void checkNotRefused() {
+    TwinFailedException failure = refusal;
+    if (failure != null) throw failure;
+  }
+}

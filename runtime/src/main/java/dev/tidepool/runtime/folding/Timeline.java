@@ -1,0 +1,208 @@
+package dev.tidepool.runtime.folding;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tidepool.Metadata;
+import dev.tidepool.TimeTravel;
+import dev.tidepool.TwinStatus;
+import dev.tidepool.runtime.log.Cursor;
+import dev.tidepool.runtime.log.LogView;
+import dev.tidepool.runtime.log.Scan;
+import dev.tidepool.runtime.log.StoredEvent;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A twin's state through time. Its head is always the plain fold of the selected events before one
+ * position of the log. An {@link Advance} moves it to a later position: straight on if the arrivals
+ * sort after the head, and otherwise from the last checkpoint before the earliest of them.
+ *
+ * <p>Every method may throw a {@link TwinFailedException} for a state that was changed in place.
+ */
+public final class Timeline<S, E> {
+  private final Subject<S, E> subject;
+  private Checkpoints<S> checkpoints = Checkpoints.none();
+  private Progress<S> head;
+  private long position;
+  private long timeTravels;
+  private boolean underWay;
+
+  public Timeline(Subject<S, E> subject) {
+    this.subject = subject;
+    head = start();
+  }
+
+  public Subject<S, E> subject() {
+    return subject;
+  }
+
+  public Progress<S> head() {
+    subject.species().checkNotRefused();
+    return head;
+  }
+
+  public long position() {
+    return position;
+  }
+
+  public TwinStatus<S> status() {
+    return head().status(timeTravels);
+  }
+
+  /** The checkpoints and then the head, oldest first. */
+  public List<Progress<S>> milestones() {
+    var all = new ArrayList<>(checkpoints.oldestFirst());
+    all.removeIf(checkpoint -> checkpoint.steps() == head.steps());
+    all.add(head());
+    all.forEach(milestone -> milestone.checkIntact(subject.species()));
+    return all;
+  }
+
+  /** Starts from saved milestones. The first advance rolls back any that late events outdated. */
+  public void restore(List<Progress<S>> milestones, long savedPosition) {
+    checkpoints = new Checkpoints<>(milestones);
+    head = milestones.get(milestones.size() - 1);
+    position = savedPosition;
+  }
+
+  /**
+   * Plans the way to the end of the log, and changes nothing yet.
+   *
+   * @param firstUnread no selected event lies between the head's position and this one
+   */
+  public Advance plan(LogView log, long firstUnread, Pulse pulse) {
+    if (!underWay) return planWaking(log, pulse);
+    Cursor arrivals = log.read(subject.scan().arrivedFrom(Math.max(position, firstUnread)));
+    StoredEvent first = firstThatCounts(log, arrivals);
+    if (first == null || !isLate(first.meta()))
+      return new Advance(log, head, first, arrivals, false);
+    Progress<S> base = baseBefore(first.meta());
+    Cursor replay = log.read(scanAfter(log, base, null, pulse));
+    return new Advance(log, base, replay.next(), replay, true);
+  }
+
+  public S stateAt(LogView log, Metadata event, Pulse pulse) {
+    LogView known = log.before(position);
+    Progress<S> base = checked(checkpoints.newestWhere(last -> subject.compare(last, event) <= 0));
+    var fold = new Fold<>(subject, known, base);
+    Cursor events = known.read(scanAfter(known, base, event, pulse));
+    for (StoredEvent next = events.next();
+        next != null && subject.compare(next.meta(), event) <= 0;
+        next = events.next()) {
+      fold.step(next, pulse);
+    }
+    return fold.mark().stateOrThrow();
+  }
+
+  /** How the history before one past position differs from that before a later one. */
+  public TimeTravel<S> explain(LogView log, long from, long to, Pulse pulse) {
+    Metadata earliest =
+        requireNonNull(log.before(position).read(subject.scan().arrivedFrom(from)).next()).meta();
+    Progress<S> base = baseBefore(earliest);
+    Scan scan = scanAfter(log.before(from), base, earliest, pulse);
+    return new Comparison<>(subject, base, log.before(from), log.before(to)).run(scan, pulse);
+  }
+
+  private Advance planWaking(LogView log, Pulse pulse) {
+    StoredEvent first =
+        head.last() == null
+            ? null
+            : firstThatCounts(log, log.read(subject.scan().arrivedFrom(position)));
+    Progress<S> base = first != null && isLate(first.meta()) ? baseBefore(first.meta()) : head;
+    Cursor events = log.read(scanAfter(log, base, null, pulse));
+    return new Advance(log, base, events.next(), events, false);
+  }
+
+  private @Nullable StoredEvent firstThatCounts(LogView log, Cursor arrivals) {
+    Metadata reset = head.incidents().lastReset();
+    for (StoredEvent event = arrivals.next(); event != null; event = arrivals.next()) {
+      Metadata meta = event.meta();
+      // Before a reset, an event matters only by taking the key of one that does.
+      boolean forgotten = reset != null && subject.compare(meta, reset) < 0 && !log.sharesKey(meta);
+      if (!forgotten && !subject.isRepeat(log, meta)) return event;
+    }
+    return null;
+  }
+
+  private boolean isLate(Metadata event) {
+    Metadata last = head.last();
+    return last != null && subject.compare(event, last) < 0;
+  }
+
+  private Progress<S> baseBefore(Metadata event) {
+    return checked(checkpoints.newestWhere(last -> subject.compare(last, event) < 0));
+  }
+
+  private Progress<S> checked(@Nullable Progress<S> checkpoint) {
+    head().checkIntact(subject.species());
+    if (checkpoint == null) return start();
+    checkpoint.checkIntact(subject.species());
+    return checkpoint;
+  }
+
+  private Progress<S> start() {
+    return Progress.sealed(subject.initialState(), null, 0, Progress.Incidents.NONE);
+  }
+
+  /** Reads on from the base, or from the last reset between there and the given event. */
+  private Scan scanAfter(LogView log, Progress<S> base, @Nullable Metadata upTo, Pulse pulse) {
+    Metadata reset = Resets.last(subject, log, base.last(), upTo, pulse);
+    return reset == null
+        ? subject.scan().startingAfter(base.last())
+        : subject.scan().startingAt(reset);
+  }
+
+  /** A move of the head that is under way. The head stays where it was until the move is whole. */
+  public final class Advance {
+    private final long end;
+    private final long depth;
+    private final Fold<S, E> fold;
+    private final Cursor rest;
+    private final boolean travels;
+    private @Nullable StoredEvent next;
+    private Checkpoints<S> trail;
+    private long folded;
+
+    private Advance(
+        LogView log, Progress<S> base, @Nullable StoredEvent first, Cursor rest, boolean travels) {
+      this.end = log.end();
+      this.depth = head.steps() - base.steps();
+      this.trail = depth == 0 ? checkpoints : checkpoints.upTo(base);
+      this.fold = new Fold<>(subject, log, base);
+      this.next = first;
+      this.rest = rest;
+      this.travels = travels;
+    }
+
+    public boolean isTimeTravel() {
+      return travels;
+    }
+
+    /** How many steps it takes back. */
+    public long depth() {
+      return depth;
+    }
+
+    public long folded() {
+      return folded;
+    }
+
+    /** Folds at most so many events, and returns whether the head has moved. */
+    public boolean run(int maxEvents, Pulse pulse) {
+      for (int left = maxEvents; next != null; next = rest.next()) {
+        if (left-- == 0) return false;
+        folded++;
+        if (!fold.step(next, pulse)) continue;
+        if (fold.wasJustReset()) trail = Checkpoints.none();
+        if (fold.steps() % Checkpoints.SPACING == 0) trail = trail.with(fold.mark());
+      }
+      if (folded > 0) head = fold.mark();
+      checkpoints = trail;
+      if (travels) timeTravels++;
+      position = end;
+      underWay = true;
+      return true;
+    }
+  }
+}

@@ -1,0 +1,190 @@
+package dev.tidepool.runtime.snapshots;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.JavaType;
+import dev.tidepool.Fish;
+import dev.tidepool.Metadata;
+import dev.tidepool.TwinStatus;
+import dev.tidepool.Where;
+import dev.tidepool.runtime.bytes.Frames;
+import dev.tidepool.runtime.codec.Payloads;
+import dev.tidepool.runtime.folding.Progress;
+import dev.tidepool.runtime.folding.StateDigest;
+import dev.tidepool.runtime.folding.Timeline;
+import dev.tidepool.runtime.host.SnapshotStore;
+import dev.tidepool.runtime.log.EventLog;
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Saves and restores the twins of one fish. A snapshot is used only by the same code, with the same
+ * selection, on the same history. Whatever is wrong with one costs a replay and nothing else.
+ */
+public final class Snapshots<S, E> {
+  private static final Logger LOG = LoggerFactory.getLogger(Snapshots.class);
+
+  /** Each older state that is saved lies at least this many times as far back as the one before. */
+  private static final int THINNING = 4;
+
+  private final Fish<S, E> fish;
+  private final FishSettings settings;
+  private final EventLog log;
+  private final SnapshotStore store;
+  private final AtomicBoolean warned = new AtomicBoolean();
+  private final Map<Set<String>, UUID> codeByEventTypes = new HashMap<>();
+
+  private record Saved(String origin, long position, long historyId, List<Milestone> milestones) {}
+
+  @SuppressWarnings("ArrayRecordComponent")
+  private record Milestone(
+      byte[] state,
+      Metadata last,
+      long steps,
+      @Nullable Metadata lastReset,
+      long skipped,
+      List<TwinStatus.Skip> recentSkips) {
+    static Milestone of(Progress<?> progress, byte[] state) {
+      Progress.Incidents incidents = progress.incidents();
+      return new Milestone(
+          state,
+          requireNonNull(progress.last()),
+          progress.steps(),
+          incidents.lastReset(),
+          incidents.skipped(),
+          incidents.recentSkips());
+    }
+
+    <S> Progress<S> with(S decodedState) {
+      return Progress.sealed(
+          decodedState,
+          last,
+          steps,
+          new Progress.Incidents(lastReset, skipped, List.copyOf(recentSkips), null, 0));
+    }
+  }
+
+  public Snapshots(Fish<S, E> fish, EventLog log, SnapshotStore store) {
+    this.fish = fish;
+    this.settings = FishSettings.of(fish);
+    this.log = log;
+    this.store = store;
+  }
+
+  public CompletableFuture<Optional<byte[]>> load(String id) {
+    return store.load(keyOf(id));
+  }
+
+  public void restore(Timeline<S, E> timeline, byte[] snapshot) {
+    String id = timeline.subject().id();
+    try {
+      Saved saved = Payloads.CBOR.readValue(Frames.open(snapshot), Saved.class);
+      Where<E> where = fish.where(id);
+      if (!saved.origin.equals(originOf(id, where))
+          || saved.historyId != log.historyId(saved.position)) return;
+      JavaType type = StateTypes.of(fish, where);
+      var milestones = new ArrayList<Progress<S>>();
+      for (Milestone milestone : saved.milestones) {
+        S state = Payloads.CBOR.readValue(milestone.state, type);
+        milestones.add(milestone.with(state));
+      }
+      timeline.restore(milestones, saved.position);
+    } catch (IOException | RuntimeException e) {
+      LOG.warn(
+          "The twin {} replays its history, since its snapshot is unusable: {}",
+          timeline.subject().name(),
+          e.toString());
+    }
+  }
+
+  public void save(Timeline<S, E> timeline) {
+    String id = timeline.subject().id();
+    List<Progress<S>> milestones = thinned(timeline.milestones());
+    if (milestones.isEmpty()) return;
+    try {
+      Where<E> where = fish.where(id);
+      JavaType type = StateTypes.of(fish, where);
+      var encoded = new ArrayList<Milestone>();
+      for (Progress<S> progress : milestones) {
+        encoded.add(Milestone.of(progress, encode(progress.state(), type)));
+      }
+      var saved =
+          new Saved(
+              originOf(id, where),
+              timeline.position(),
+              log.historyId(timeline.position()),
+              encoded);
+      store.save(keyOf(id), Frames.compressed(Payloads.encode(saved)));
+    } catch (IOException | RuntimeException | StackOverflowError e) {
+      if (warned.getAndSet(true)) return;
+      LOG.warn(
+          "The twin {} gets no snapshot and will wake by replaying. Its state is a {}: {}",
+          timeline.subject().name(),
+          timeline.head().state().getClass().getName(),
+          e.getMessage());
+    }
+  }
+
+  /** Older states let a twin that has just woken roll back without starting from nothing. */
+  private static <S> List<Progress<S>> thinned(List<Progress<S>> oldestFirst) {
+    var kept = new ArrayDeque<Progress<S>>();
+    long nextDistance = 0;
+    for (int i = oldestFirst.size() - 1; i >= 0; i--) {
+      Progress<S> progress = oldestFirst.get(i);
+      long distance = kept.isEmpty() ? 0 : kept.getLast().steps() - progress.steps();
+      if (progress.failure() != null || distance < nextDistance) continue;
+      kept.addFirst(progress);
+      nextDistance = THINNING * distance;
+    }
+    return List.copyOf(kept);
+  }
+
+  private byte[] encode(S state, JavaType type) throws IOException {
+    byte[] bytes = Payloads.CBOR.writerFor(type).writeValueAsBytes(state);
+    Object copy = Payloads.CBOR.readValue(bytes, type);
+    if (copy == null || StateDigest.ofValue(copy) != StateDigest.ofValue(state)) {
+      throw new IOException("it does not come back the same from being encoded");
+    }
+    return bytes;
+  }
+
+  private String keyOf(String id) {
+    return fish.type().name() + "/" + id;
+  }
+
+  private String originOf(String id, Where<E> where) throws IOException {
+    return List.of(
+            fish.type(),
+            id,
+            fish.order(),
+            where.branches(),
+            log.nodeId(),
+            settings.description(),
+            codeOf(where))
+        .toString();
+  }
+
+  private synchronized UUID codeOf(Where<E> where) throws IOException {
+    var names = new TreeSet<>(settings.classNames());
+    where.branches().forEach(branch -> names.add(branch.type().getName()));
+    UUID code = codeByEventTypes.get(names);
+    if (code == null) {
+      code = CodeFingerprint.of(fish.getClass(), names);
+      codeByEventTypes.put(names, code);
+    }
+    return code;
+  }
+}

@@ -1,0 +1,305 @@
+package dev.tidepool.runtime.twins;
+
+import dev.tidepool.Metadata;
+import dev.tidepool.TwinFailedException;
+import dev.tidepool.runtime.delivery.Replies;
+import dev.tidepool.runtime.folding.Progress;
+import dev.tidepool.runtime.folding.Pulse;
+import dev.tidepool.runtime.folding.Subject;
+import dev.tidepool.runtime.folding.Timeline;
+import dev.tidepool.runtime.host.Mailbox;
+import dev.tidepool.runtime.log.LogView;
+import dev.tidepool.runtime.log.LogWriter;
+import dev.tidepool.runtime.routing.Route;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * A twin that is awake. Whatever the occasion, it does the same round: it pulls what is new from
+ * the log, shows its followers the result, answers questions, and starts the next command.
+ */
+final class LiveTwin<S, E> extends Route
+    implements Mailbox.Receiver<TwinMessage>, Watchdog.Watched {
+  private static final Logger LOG = LoggerFactory.getLogger(LiveTwin.class);
+
+  /** A long fold yields its thread after so many events. */
+  private static final int EVENTS_PER_SLICE = 8_192;
+
+  private static final long TO_THE_END = Long.MAX_VALUE;
+  private static final long NEVER = -1;
+
+  private enum Phase {
+    NEW,
+    LOADING,
+    READY,
+    COMMANDING
+  }
+
+  private final TwinRegistry<S, E> registry;
+  private final Timeline<S, E> timeline;
+  private final Clients<S> clients = new Clients<>();
+  private final AtomicBoolean polled = new AtomicBoolean();
+  private volatile @Nullable Mailbox<TwinMessage> mailbox;
+
+  private @Nullable CompletableFuture<Boolean> asleep;
+
+  // Only the actor touches these.
+  private final Pace pace = new Pace();
+  private Phase phase = Phase.NEW;
+  private Timeline<S, E>.@Nullable Advance advance;
+  private long pullUpTo = TO_THE_END;
+  private long lastShownAt = NEVER;
+  private boolean travelledSinceShown;
+  private boolean broken;
+
+  LiveTwin(TwinRegistry<S, E> registry, Subject<S, E> subject) {
+    super(subject.selection());
+    this.registry = registry;
+    timeline = new Timeline<>(subject);
+  }
+
+  void start() {
+    habitat().router().add(this);
+    mailbox = habitat().host().spawn(this);
+    polled.set(true);
+    tell(TwinMessage.POLL);
+  }
+
+  Habitat habitat() {
+    return registry.habitat();
+  }
+
+  Clients<S> clients() {
+    return clients;
+  }
+
+  /** Returns false if the twin has gone to sleep. */
+  boolean admit(Request<S, ?> request) {
+    if (!clients.add(request)) return false;
+    wake();
+    return true;
+  }
+
+  /** A twin with a follower stays awake, unless the follower or the pond has been closed. */
+  void admitForFollower(Request<S, ?> request) {
+    if (!admit(request)) request.fail(Replies.pondClosed());
+  }
+
+  boolean follow(Follower<S> follower) {
+    if (!clients.add(follower)) return false;
+    wake();
+    return true;
+  }
+
+  void unfollow(Follower<S> follower) {
+    clients.remove(follower);
+    registry.expectIdlers();
+  }
+
+  /** Call it only once the twin has retired, and takes no more clients. */
+  synchronized CompletableFuture<Boolean> sleep() {
+    if (asleep == null) {
+      asleep = habitat().host().newFuture();
+      tell(new TwinMessage.Sleep(asleep));
+    }
+    return asleep;
+  }
+
+  @Override
+  protected void wake() {
+    if (polled.compareAndSet(false, true)) tell(TwinMessage.POLL);
+  }
+
+  @Override
+  public void hung(@Nullable Metadata event) {
+    String what = event == null ? "is stuck in a command or in a state's own method" : "is stuck";
+    TwinFailedException failure =
+        timeline
+            .subject()
+            .failure(
+                what,
+                event,
+                new TimeoutException(
+                    "the call has not returned within "
+                        + habitat().settings().reducerTimeout().toMillis()
+                        + " ms"));
+    LOG.error("{}", failure.getMessage());
+    clients.hang(failure);
+  }
+
+  @Override
+  public void returned() {
+    clients.unhang();
+    wake();
+  }
+
+  @Override
+  public boolean receive(TwinMessage message) {
+    try (Watchdog.Watch watch = habitat().watchdog().watch(this)) {
+      if (message instanceof TwinMessage.Sleep) {
+        if (advance == null && pace.owesSnapshotAtSleep(timeline))
+          registry.snapshots().save(timeline);
+      } else {
+        note(message);
+        if (phase == Phase.READY) makeRound(watch);
+      }
+    } catch (Throwable thrown) { // Whatever it was, it concerns this twin alone.
+      startOver(thrown);
+    }
+
+    if (message instanceof TwinMessage.Sleep sleep) sleep.asleep().complete(true);
+    return !(message instanceof TwinMessage.Sleep);
+  }
+
+  private void note(TwinMessage message) {
+    if (message instanceof TwinMessage.SnapshotLoaded loaded) {
+      phase = Phase.READY;
+      loaded.snapshot().ifPresent(snapshot -> registry.snapshots().restore(timeline, snapshot));
+    } else if (message instanceof TwinMessage.CommandAnswered answered) {
+      phase = Phase.READY;
+      // Stop there first, so that a standing command sees its own effect before anything undoes it.
+      pullUpTo = answered.storedUpTo().orElse(TO_THE_END);
+    } else if (message instanceof TwinMessage.Rested) {
+      pace.endRest();
+    } else {
+      polled.set(false);
+      if (phase == Phase.NEW) loadSnapshotIfLong();
+    }
+  }
+
+  private void loadSnapshotIfLong() {
+    boolean isLong =
+        habitat().log().view().hasAtLeast(Pace.SNAPSHOT_FROM_STEPS, timeline.subject().selection());
+    phase = isLong ? Phase.LOADING : Phase.READY;
+    if (!isLong) return;
+    Replies.when(
+        registry.snapshots().load(timeline.subject().id()),
+        snapshot -> tell(new TwinMessage.SnapshotLoaded(snapshot)),
+        error -> tell(new TwinMessage.SnapshotLoaded(Optional.empty())));
+  }
+
+  private void makeRound(Pulse pulse) {
+    // Polls that came during a long fold went to its slices, so their news is still unread.
+    if (advance != null) wake();
+    else advance = planAdvance(pulse);
+    Timeline<S, E>.Advance move = advance;
+    if (move != null) {
+      TwinFailedException known = timeline.head().failure();
+      if (!move.run(EVENTS_PER_SLICE, pulse)) {
+        wake();
+        return;
+      }
+      advance = null;
+      TwinFailedException failure = timeline.head().failure();
+      if (failure != null && known == null) LOG.error(failure.getMessage(), failure.getCause());
+      travelledSinceShown |= move.isTimeTravel();
+      pace.after(move)
+          .ifPresent(rest -> habitat().host().schedule(rest, () -> tell(new TwinMessage.Rested())));
+      showFollowers(pulse);
+    }
+    answerQuestions(pulse);
+    if (move != null) startCommand(pulse);
+    if (pace.owesSnapshot(timeline, habitat().host().clock())) registry.snapshots().save(timeline);
+  }
+
+  /** Returns null to put off a long replay, since more late events are likely to follow. */
+  private Timeline<S, E>.@Nullable Advance planAdvance(Pulse pulse) {
+    long hint = habitat().router().takeFirstUnread(this);
+    long firstUnread = broken ? 0 : hint;
+    broken = false;
+    LogView log = habitat().log().view();
+    if (pullUpTo < log.end()) {
+      log = log.before(pullUpTo);
+      markUnread(pullUpTo);
+      wake();
+    }
+    pullUpTo = TO_THE_END;
+    Timeline<S, E>.Advance planned = timeline.plan(log, firstUnread, pulse);
+    if (!pace.putsOff(planned) || clients.isAnyUrgent()) return planned;
+    markUnread(firstUnread);
+    return null;
+  }
+
+  private void showFollowers(Pulse pulse) {
+    Progress<S> head = timeline.head();
+    TwinFailedException failure = head.failure();
+    pulse.enter(null);
+    for (Follower<S> follower : clients.followers()) {
+      if (follower.position > timeline.position()) continue;
+      if (failure != null) {
+        follower.showFailure(failure);
+      } else {
+        if (travelledSinceShown && lastShownAt != NEVER)
+          follower.travelled(lastShownAt, timeline.position());
+        follower.show(head.state());
+      }
+    }
+    pulse.leave();
+    if (failure != null) return;
+    lastShownAt = timeline.position();
+    travelledSinceShown = false;
+  }
+
+  private void answerQuestions(Pulse pulse) {
+    long position = timeline.position();
+    for (Question<S, ?> question = clients.nextQuestion(position);
+        question != null;
+        question = clients.nextQuestion(position)) {
+      question.answer(timeline, habitat().log().view(), pulse);
+      clients.remove(question);
+    }
+  }
+
+  private void startCommand(Pulse pulse) {
+    CommandRequest<S> command = clients.nextCommand(timeline.position());
+    if (command == null) return;
+    CompletableFuture<Optional<LogWriter.Receipt>> write =
+        command.attempt(timeline, habitat(), pulse);
+    if (write == null) {
+      clients.remove(command);
+      wake();
+      return;
+    }
+    phase = Phase.COMMANDING;
+    Replies.when(
+        write,
+        receipt -> {
+          receipt.ifPresent(
+              stored -> {
+                command.succeed(stored.events());
+                clients.remove(command);
+              });
+          tell(
+              new TwinMessage.CommandAnswered(
+                  receipt
+                      .map(stored -> OptionalLong.of(stored.end()))
+                      .orElse(OptionalLong.empty())));
+        },
+        error -> {
+          command.fail(error);
+          clients.remove(command);
+          tell(new TwinMessage.CommandAnswered(OptionalLong.empty()));
+        });
+  }
+
+  /** The head is still good, so the next client or arrival makes the twin try again from there. */
+  private void startOver(Throwable thrown) {
+    advance = null;
+    broken = true;
+    clients.fail(
+        thrown instanceof TwinFailedException failure
+            ? failure
+            : timeline.subject().failure("failed", null, thrown));
+  }
+
+  private void tell(TwinMessage message) {
+    Mailbox<TwinMessage> address = mailbox;
+    if (address != null) address.tell(message);
+  }
+}

@@ -1,0 +1,65 @@
+package dev.tidepool.runtime.twins;
+
+import dev.tidepool.runtime.folding.Timeline;
+import dev.tidepool.runtime.host.Clock;
+import java.time.Duration;
+import java.util.Optional;
+
+/** When one twin does its costly chores: long replays and snapshots. */
+final class Pace {
+  /** A shorter history is folded about as quickly as a snapshot is loaded. */
+  static final int SNAPSHOT_FROM_STEPS = 128;
+
+  private static final int SNAPSHOT_EVERY_STEPS = 10_000;
+  private static final long SNAPSHOT_EVERY_NANOS = 10_000_000_000L;
+
+  private static final int SHALLOW_STEPS = 128;
+  private static final int LATE_CHUNK_EVENTS = 8;
+  private static final long REST_NANOS_PER_STEP = 100_000;
+  private static final long MAX_REST_NANOS = 1_000_000_000;
+
+  private long unsaved;
+  private long savedAtNanos;
+  private boolean everSaved;
+  private boolean resting;
+
+  /**
+   * Returns how long to rest after this advance. A chunk of late events means that a device is back
+   * and more will follow, so the next long replay waits and takes them in together.
+   */
+  Optional<Duration> after(Timeline<?, ?>.Advance done) {
+    unsaved += done.folded();
+    boolean tookChunk = done.folded() - done.depth() >= LATE_CHUNK_EVENTS;
+    if (resting || !isLong(done) || !tookChunk) return Optional.empty();
+    resting = true;
+    return Optional.of(
+        Duration.ofNanos(Math.min(MAX_REST_NANOS, done.folded() * REST_NANOS_PER_STEP)));
+  }
+
+  void endRest() {
+    resting = false;
+  }
+
+  boolean putsOff(Timeline<?, ?>.Advance planned) {
+    return resting && isLong(planned);
+  }
+
+  /** So that a crash costs little replaying. A true answer counts as a snapshot taken. */
+  boolean owesSnapshot(Timeline<?, ?> timeline, Clock clock) {
+    if (unsaved < SNAPSHOT_EVERY_STEPS || !owesSnapshotAtSleep(timeline)) return false;
+    long now = clock.monotonicNanos();
+    if (everSaved && now - savedAtNanos < SNAPSHOT_EVERY_NANOS) return false;
+    everSaved = true;
+    savedAtNanos = now;
+    unsaved = 0;
+    return true;
+  }
+
+  boolean owesSnapshotAtSleep(Timeline<?, ?> timeline) {
+    return unsaved > 0 && timeline.head().steps() >= SNAPSHOT_FROM_STEPS;
+  }
+
+  private static boolean isLong(Timeline<?, ?>.Advance advance) {
+    return advance.isTimeTravel() && advance.depth() > SHALLOW_STEPS;
+  }
+}

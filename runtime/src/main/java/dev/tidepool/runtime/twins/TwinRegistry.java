@@ -1,0 +1,158 @@
+package dev.tidepool.runtime.twins;
+
+import dev.tidepool.Event;
+import dev.tidepool.Fish;
+import dev.tidepool.FishType;
+import dev.tidepool.Observer;
+import dev.tidepool.Subscription;
+import dev.tidepool.Twin;
+import dev.tidepool.Twins;
+import dev.tidepool.Where;
+import dev.tidepool.runtime.delivery.Replies;
+import dev.tidepool.runtime.folding.Species;
+import dev.tidepool.runtime.folding.Subject;
+import dev.tidepool.runtime.snapshots.Snapshots;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
+import java.util.function.Predicate;
+
+/**
+ * The awake twins of one fish. It wakes them when they are wanted, and sends idle ones to sleep.
+ */
+public final class TwinRegistry<S, E> implements Twins<S> {
+  /** Beyond this many, idle twins sleep early. It keeps them to about a quarter of the heap. */
+  private static final long CROWD = Runtime.getRuntime().maxMemory() / 8_192;
+
+  private final Habitat habitat;
+  private final Species<S, E> species;
+  private final Snapshots<S, E> snapshots;
+  private final Map<String, LiveTwin<S, E>> awake = new ConcurrentHashMap<>();
+  private final Set<LiveTwin<S, E>> fallingAsleep = ConcurrentHashMap.newKeySet();
+  private final AtomicBoolean sweepDue = new AtomicBoolean();
+  private final AtomicLong crowd = new AtomicLong(CROWD);
+  private volatile boolean closed;
+
+  public TwinRegistry(Habitat habitat, Fish<S, E> fish) {
+    this.habitat = habitat;
+    species = new Species<>(fish);
+    snapshots = new Snapshots<>(fish, habitat.log(), habitat.host().snapshots());
+  }
+
+  public Fish<S, E> fish() {
+    return species.fish();
+  }
+
+  @Override
+  public FishType type() {
+    return species.type();
+  }
+
+  @Override
+  public Twin<S> spawn(String id) {
+    withTwin(id, twin -> twin.clients().touch());
+    return new TwinHandle<>(this, id);
+  }
+
+  @Override
+  public <T> Subscription observeAll(
+      Where<T> seeds,
+      Function<? super Event<T>, String> idOf,
+      Predicate<? super S> finished,
+      Observer<Map<String, S>> observer) {
+    return new OpenTwins<>(this, finished, observer).start(seeds, idOf);
+  }
+
+  /** Fails the open requests, and returns what to wait for: each twin's last snapshot. */
+  public List<CompletableFuture<Boolean>> close() {
+    closed = true;
+    awake.forEach(
+        (id, twin) -> {
+          boolean hangs = twin.clients().close();
+          putToSleep(id, twin);
+          if (hangs) fallingAsleep.remove(twin);
+        });
+    return fallingAsleep.stream().map(LiveTwin::sleep).toList();
+  }
+
+  Habitat habitat() {
+    return habitat;
+  }
+
+  Snapshots<S, E> snapshots() {
+    return snapshots;
+  }
+
+  <T> CompletableFuture<T> submit(String id, Request<S, T> request) {
+    try {
+      withTwin(id, twin -> twin.admit(request));
+    } catch (RuntimeException e) {
+      request.reply().completeExceptionally(e);
+    }
+    return request.reply();
+  }
+
+  /** Offers a client to the twin. One that has just retired declines, and a new one is woken. */
+  void withTwin(String id, Predicate<LiveTwin<S, E>> accepts) {
+    while (true) {
+      if (closed) throw Replies.pondClosed();
+      LiveTwin<S, E> twin = awake.get(id);
+      if (twin == null) twin = wake(id);
+      if (accepts.test(twin)) return;
+      awake.remove(id, twin);
+    }
+  }
+
+  /** Sweeps run only while some twin may fall idle, so a quiet node has no timer. */
+  void expectIdlers() {
+    if (!sweepDue.get() && sweepDue.compareAndSet(false, true)) {
+      habitat
+          .host()
+          .schedule(
+              habitat.settings().sleepAfter(),
+              () -> {
+                sweepDue.set(false);
+                sweep(false);
+              });
+    }
+  }
+
+  private LiveTwin<S, E> wake(String id) {
+    long limit = crowd.get();
+    if (awake.size() >= limit && crowd.compareAndSet(limit, Long.MAX_VALUE)) {
+      sweep(true);
+      crowd.set(Math.max(CROWD, 2L * awake.size()));
+    }
+    var fresh = new LiveTwin<>(this, Subject.of(species, id, habitat.log().nodeId()));
+    fresh.start();
+    LiveTwin<S, E> winner = awake.putIfAbsent(id, fresh);
+    // Another thread woke it first, or the pond has closed without seeing this one.
+    if (winner != null || closed) {
+      fresh.clients().close();
+      putToSleep(id, fresh);
+    }
+    expectIdlers();
+    return winner != null ? winner : fresh;
+  }
+
+  private void sweep(boolean evenIfUsed) {
+    awake.forEach(
+        (id, twin) -> {
+          if (twin.clients().retireIfIdle(evenIfUsed)) putToSleep(id, twin);
+          else if (twin.clients().followers().isEmpty()) expectIdlers();
+        });
+  }
+
+  private void putToSleep(String id, LiveTwin<S, E> twin) {
+    fallingAsleep.add(twin);
+    awake.remove(id, twin);
+    habitat.router().remove(twin);
+    Replies.when(
+        twin.sleep(), done -> fallingAsleep.remove(twin), error -> fallingAsleep.remove(twin));
+  }
+}

@@ -1,0 +1,2 @@
+/** Keeps twins alive: waking and sleeping, questions, commands and observers. */
+package dev.tidepool.runtime.twins;
