@@ -27,6 +27,9 @@ public final class CsvTable {
       Pattern.compile(
           "(?iu)(grand |sub)?(totals?|totaal|totale|sum|summe|somme|gesamt\\p{L}*|count|average|end of .*)\\b.*");
 
+  /** Also the fence around a table that was copied from Markdown. */
+  private static final Pattern COMMENT = Pattern.compile("# |```");
+
   /**
    * A column that every row must fill.
    *
@@ -139,7 +142,7 @@ public final class CsvTable {
   }
 
   private boolean isComment(Row row) {
-    return firstText(row).startsWith("# ") && emptyColumn(row).isPresent();
+    return COMMENT.matcher(firstText(row)).lookingAt() && emptyColumn(row).isPresent();
   }
 
   private List<Row> completeRows(List<Row> body) {

@@ -27,6 +27,7 @@ class CsvTableTest {
       strings = {
         "Order No,When\nA,2024-01-31\nB,2024-02-01",
         "\ufeffOrder No;When\r\nA;2024-01-31\r\nB;2024-02-01\r\n",
+        "```csv\nOrder No,When\nA,2024-01-31\nB,2024-02-01\n```\n",
         "Order No,When\rA,2024-01-31\rB,2024-02-01\r",
         "Note\tOrder No\tMore\tWhen\n\tA\t\t2024-01-31\n1,5\tB\t\t2024-02-01\n",
         "sep=:\nOrder No:When\nA:2024-01-31\nB:2024-02-01\n",

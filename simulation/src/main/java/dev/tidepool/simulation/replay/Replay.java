@@ -1,0 +1,201 @@
+package dev.tidepool.simulation.replay;
+
+import static dev.tidepool.twins.CaseFish.CASE;
+
+import dev.tidepool.Twin;
+import dev.tidepool.TwinStatus;
+import dev.tidepool.simulation.Fault;
+import dev.tidepool.simulation.FaultRates;
+import dev.tidepool.simulation.Mismatch;
+import dev.tidepool.simulation.SimulatedNode;
+import dev.tidepool.simulation.Simulation;
+import dev.tidepool.simulation.Topology;
+import dev.tidepool.simulation.replay.PartitionPlan.Partition;
+import dev.tidepool.twins.Case;
+import dev.tidepool.twins.CaseEvent;
+import dev.tidepool.twins.CaseFish;
+import java.text.Normalizer;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Random;
+import java.util.function.IntConsumer;
+
+/**
+ * Makes each device of a log a node, and has it publish its steps at their recorded times while the
+ * network splits and loses messages. Every node keeps a live twin of every case.
+ */
+public final class Replay {
+  public static final int MAX_DEVICES = 1_000;
+
+  /** Each node holds every step, so time and memory follow steps × devices. */
+  public static final long MAX_COPIES = 5_000_000;
+
+  public static final int MAX_YEARS = 200;
+
+  private static final FaultRates FAULTS = FaultRates.allAt(0.01);
+  private static final Duration TIME_TO_MEET = Duration.ofMinutes(1);
+  private static final CaseFish FISH = new CaseFish();
+
+  /**
+   * How the swarm did.
+   *
+   * @param timeTravels of all twins on all nodes
+   * @param cases the twins' states on the first node, in the order of their first steps
+   * @param mismatches the twins that differ from the plain fold of all events
+   * @param lost how many steps are in no route
+   */
+  public record Outcome(
+      int events,
+      int devices,
+      Map<Fault, Long> faults,
+      long timeTravels,
+      Map<String, Case> cases,
+      List<Mismatch<Case>> mismatches,
+      long lost) {
+    public boolean converged() {
+      return mismatches.isEmpty() && lost == 0;
+    }
+  }
+
+  private final List<RecordedStep> steps;
+  private final List<String> devices;
+  private final Duration clockShift;
+  private final Simulation swarm;
+  private final List<Partition> partitions;
+  private final Map<String, List<Twin<Case>>> twins = new LinkedHashMap<>();
+
+  /**
+   * Prepares a replay. The steps may be in any order; those of one time are published as listed.
+   *
+   * @throws IllegalArgumentException if there are no steps, or a limit is passed
+   */
+  public Replay(List<RecordedStep> log, long seed) {
+    steps =
+        log.stream()
+            .map(Replay::withCaseAsTagged)
+            .sorted(Comparator.comparing(RecordedStep::time))
+            .toList();
+    devices = steps.stream().map(RecordedStep::device).distinct().sorted().toList();
+    checkLimits();
+    // A step carries its own time, so a log from before 1970 can run on a clock that is shifted.
+    Instant start = steps.get(0).time().minus(TIME_TO_MEET);
+    boolean fitsClock =
+        start.isAfter(Instant.EPOCH)
+            && last().time().isBefore(Simulation.END_OF_TIME.minus(Duration.ofDays(365)));
+    clockShift = fitsClock ? Duration.ZERO : Duration.between(start, Instant.EPOCH);
+    swarm =
+        Simulation.withSeed(seed)
+            .startingAt(start.plus(clockShift))
+            .topology(Topology.SPARSE)
+            .start(devices);
+    partitions = PartitionPlan.of(steps, devices, new Random(seed));
+  }
+
+  /** Runs it, once, and tells the consumer how many steps have been published. */
+  public Outcome run(IntConsumer progress) {
+    swarm.faults(FAULTS);
+    int next = 0;
+    for (Partition partition : partitions) {
+      publish(next, partition.firstStep(), progress);
+      swarm.runTo(dueTime(partition.firstStep())).cutOff(partition.island());
+      next = partition.lastStep() + 1;
+      publish(partition.firstStep(), next, progress);
+      if (next < steps.size()) swarm.runTo(dueTime(next));
+      else swarm.runUntilQuiet();
+      swarm.heal();
+    }
+    publish(next, steps.size(), progress);
+    swarm.runUntilQuiet();
+    return outcome();
+  }
+
+  /** One at a time, so that steps of the same time get their lamports in the order of the log. */
+  private void publish(int from, int to, IntConsumer progress) {
+    for (int i = from; i < to; i++) {
+      RecordedStep step = steps.get(i);
+      swarm.runTo(dueTime(i));
+      twins.computeIfAbsent(step.caseId(), this::liveTwins);
+      var event = new CaseEvent.Performed(step.activity(), step.device(), step.time());
+      swarm.pond(step.device()).publish(CASE.withId(step.caseId()), event).join();
+      progress.accept(i + 1);
+    }
+  }
+
+  private List<Twin<Case>> liveTwins(String id) {
+    var live = new ArrayList<Twin<Case>>();
+    for (SimulatedNode node : swarm.nodes()) {
+      Twin<Case> twin = node.pond().register(FISH).spawn(id);
+      twin.observe(state -> {}); // Observed twins stay awake, and so meet their late events.
+      live.add(twin);
+    }
+    return live;
+  }
+
+  private Outcome outcome() {
+    var cases = new LinkedHashMap<String, Case>();
+    long timeTravels = 0;
+    for (Map.Entry<String, List<Twin<Case>>> entry : twins.entrySet()) {
+      for (Twin<Case> twin : entry.getValue()) {
+        TwinStatus<Case> status = twin.status().join();
+        timeTravels += status.timeTravels();
+        cases.putIfAbsent(entry.getKey(), status.state());
+      }
+    }
+    return new Outcome(
+        steps.size(),
+        devices.size(),
+        swarm.faultsFired(),
+        timeTravels,
+        Collections.unmodifiableMap(cases),
+        swarm.mismatches(FISH, twins.keySet()),
+        steps.size() - cases.values().stream().mapToLong(one -> one.route().size()).sum());
+  }
+
+  private Instant dueTime(int step) {
+    return steps.get(step).time().plus(clockShift);
+  }
+
+  private RecordedStep last() {
+    return steps.get(steps.size() - 1);
+  }
+
+  /**
+   * Tags are in NFC, so two ids that differ only in how their accents are composed are one case.
+   */
+  private static RecordedStep withCaseAsTagged(RecordedStep step) {
+    String id = Normalizer.normalize(step.caseId(), Normalizer.Form.NFC);
+    return new RecordedStep(id, step.activity(), step.device(), step.time());
+  }
+
+  private void checkLimits() {
+    if (steps.isEmpty()) throw refusal("There is nothing to replay: the log has no rows of data.");
+    if (devices.size() > MAX_DEVICES) {
+      throw refusal(
+          "The log names %,d devices, and a replay takes up to %,d. Check which column names the device.",
+          devices.size(), MAX_DEVICES);
+    }
+    if ((long) steps.size() * devices.size() > MAX_COPIES) {
+      throw refusal(
+          "Every node holds every row, and rows times devices may be up to %,d. With %,d devices, replay at most %,d of the %,d rows.",
+          MAX_COPIES, devices.size(), MAX_COPIES / devices.size(), steps.size());
+    }
+    RecordedStep first = steps.get(0);
+    if (Duration.between(first.time(), last().time()).toDays() > MAX_YEARS * 365.25) {
+      throw refusal(
+          "The log runs from %s to %s, and a replay takes up to %d years. If one of these stands for \"no date\", remove its rows.",
+          first.time(), last().time(), MAX_YEARS);
+    }
+  }
+
+  @SuppressWarnings("AnnotateFormatMethod")
+  private static IllegalArgumentException refusal(String format, Object... values) {
+    return new IllegalArgumentException(String.format(Locale.ROOT, format, values));
+  }
+}
