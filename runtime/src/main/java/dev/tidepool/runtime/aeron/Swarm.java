@@ -17,9 +17,6 @@ public final class Swarm implements AutoCloseable {
   /** After data has moved, more usually follows sooner than a sleeping thread could wake. */
   private static final long SPIN_NANOS = TimeUnit.MICROSECONDS.toNanos(50);
 
-  /** For this long after data has moved, Aeron's timers for lost datagrams get short naps. */
-  private static final long ALERT_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
-
   /** A datagram or a commit ends any nap at once. Heartbeats are due every 100 ms. */
   private static final long QUIET_NAP_MILLIS = 50;
 
@@ -85,9 +82,11 @@ public final class Swarm implements AutoCloseable {
     }
   }
 
+  /** Naps start short, for the sake of Aeron's timers for lost datagrams. */
   private void rest(long quietNanos) {
     if (quietNanos < SPIN_NANOS) Thread.onSpinWait();
-    else socket.await(quietNanos < ALERT_NANOS ? 1 : QUIET_NAP_MILLIS);
+    else
+      socket.await(Math.min(1 + TimeUnit.NANOSECONDS.toMillis(quietNanos) / 4, QUIET_NAP_MILLIS));
   }
 
   @Override

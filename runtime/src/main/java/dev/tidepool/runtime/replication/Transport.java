@@ -12,8 +12,11 @@ package dev.tidepool.runtime.replication;
  * <p>All calls in both directions are made on one thread.
  */
 public final class Transport {
-  /** No message on a link is longer. */
-  public static final int MAX_MESSAGE_BYTES = 32_000;
+  /**
+   * No message on a link is longer. It fills three datagrams. Larger ones would keep AES-GCM slow
+   * for longer, since the JVM uses the processor's instructions only after thousands of calls.
+   */
+  public static final int MAX_MESSAGE_BYTES = 3_552;
 
   private Transport() {}
 

@@ -160,10 +160,10 @@ class ReplicatorTest {
     b.syncTime = Duration.ofMinutes(1);
     End link = network.link(a, b);
     network.runFor(Duration.ofSeconds(50));
-    assertThat(link.sentBytes).isBetween(2_000_000L, 5_000_000L);
+    assertThat(link.sentBytes).isBetween(2_000_000L, 3_000_000L);
     network.runUntilQuiet();
     assertThat(b.events()).hasSize(1_500);
-    assertThat(link.sentBytes).as("nothing was sent twice").isLessThan(1_530L * PAYLOAD);
+    assertThat(link.sentBytes).as("nothing was sent twice").isLessThan(1_550L * PAYLOAD);
   }
 
   @Test
