@@ -5,15 +5,23 @@ import static java.util.Objects.requireNonNull;
 import akka.actor.ClassicActorSystemProvider;
 import dev.tidepool.Pond;
 import dev.tidepool.runtime.actors.AkkaHost;
+import dev.tidepool.runtime.aeron.HostPort;
+import dev.tidepool.runtime.aeron.Swarm;
+import dev.tidepool.runtime.aeron.SwarmSettings;
 import dev.tidepool.runtime.log.EventLog;
 import dev.tidepool.runtime.pond.Node;
+import dev.tidepool.runtime.replication.SwarmKey;
 import dev.tidepool.runtime.store.DataFolder;
 import dev.tidepool.runtime.store.SqliteBlockStore;
 import dev.tidepool.runtime.twins.Settings;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
+import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,6 +50,10 @@ public final class Tidepool {
     private final Path folder;
     private Settings settings = Settings.DEFAULTS;
     private @Nullable ClassicActorSystemProvider actorSystem;
+    private @Nullable SwarmKey swarmKey;
+    private @Nullable HostPort listen;
+    private final List<HostPort> peers = new ArrayList<>();
+    private Consumer<String> onListening = address -> {};
 
     private Builder(Path folder) {
       this.folder = requireNonNull(folder);
@@ -75,11 +87,49 @@ public final class Tidepool {
     }
 
     /**
+     * The secret that this node shares with its swarm. {@link #listen} and {@link #peer} need it.
+     */
+    public Builder swarmKey(SwarmKey key) {
+      swarmKey = requireNonNull(key);
+      return this;
+    }
+
+    /**
+     * Lets other nodes dial this one at a UDP address, such as {@code "0.0.0.0:4001"}. With port 0
+     * the system chooses one, and {@link #onListening} tells which.
+     */
+    public Builder listen(String hostAndPort) {
+      listen = HostPort.toListenOn(hostAndPort);
+      return this;
+    }
+
+    /**
+     * Adds a node to dial, for as long as the pond is open. Events flow both ways, so that node
+     * need not name this one. Nothing waits for it to be there.
+     */
+    public Builder peer(String hostAndPort) {
+      peers.add(HostPort.toDial(hostAndPort));
+      return this;
+    }
+
+    /**
+     * Is given the bound {@link #listen} address as {@code host:port}, before {@link #open}
+     * returns.
+     */
+    public Builder onListening(Consumer<String> callback) {
+      onListening = requireNonNull(callback);
+      return this;
+    }
+
+    /**
      * Opens the pond.
      *
      * @throws StorageException if the folder is in use, of a newer format, damaged or not writable
+     * @throws IllegalStateException if there is a peer or an address to listen on, but no swarm key
+     * @throws UncheckedIOException if the address cannot be listened on
      */
     public Pond open() {
+      SwarmSettings swarmSettings = swarmSettings();
       var opened = new Closer();
       try {
         DataFolder data = DataFolder.claim(folder);
@@ -89,6 +139,14 @@ public final class Tidepool {
         var host = new AkkaHost(actorSystem, data.resolve("snapshots.db"));
         opened.add(host::close);
         var node = new Node(host, EventLog.open(store, host.random()), settings);
+        if (swarmSettings != null) {
+          Swarm swarm =
+              Swarm.start(
+                  data.resolve("aeron"), swarmSettings, node.log(), node.writer(), host.clock());
+          opened.add(swarm::close);
+          node.beforeClose(swarm::close);
+          if (listen != null) onListening.accept(swarm.address().toString());
+        }
         node.afterClose(opened::closeAll);
         host.beforeSystemEnds(node::close);
         return node;
@@ -96,6 +154,16 @@ public final class Tidepool {
         opened.closeAll();
         throw e;
       }
+    }
+
+    private @Nullable SwarmSettings swarmSettings() {
+      if (listen == null && peers.isEmpty()) return null;
+      if (swarmKey == null) {
+        throw new IllegalStateException(
+            "A node that listens or has peers needs a swarm key. Make one with SwarmKey.generate(),"
+                + " and pass that same key to swarmKey() on every node.");
+      }
+      return new SwarmSettings(swarmKey, listen, peers);
     }
   }
 
