@@ -3,6 +3,7 @@ package dev.tidepool.node;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tidepool.node.cli.Errors;
+import dev.tidepool.node.demo.DemoCommand;
 import dev.tidepool.node.replay.ReplayCommand;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -19,7 +20,7 @@ import picocli.CommandLine.ScopeType;
     name = "tidepool",
     description = "Twins that agree on every device, whatever the network did.",
     synopsisSubcommandLabel = "COMMAND",
-    subcommands = {ReplayCommand.class},
+    subcommands = {DemoCommand.class, ReplayCommand.class},
     footer = {
       "%nExample:",
       "  tidepool demo",
