@@ -80,6 +80,10 @@ public final class TwinRegistry<S, E> implements Twins<S> {
     return fallingAsleep.stream().map(LiveTwin::sleep).toList();
   }
 
+  int awakeCount() {
+    return awake.size();
+  }
+
   Habitat habitat() {
     return habitat;
   }

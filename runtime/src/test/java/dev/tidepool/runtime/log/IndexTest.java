@@ -1,0 +1,133 @@
+package dev.tidepool.runtime.log;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
+import java.util.ArrayList;
+import dev.tidepool.runtime.store.BlockStore;
+import dev.tidepool.runtime.host.Clock;
+import java.util.Comparator;
+import dev.tidepool.runtime.bytes.DamagedDataException;
+import net.jqwik.api.ForAll;
+import java.util.stream.IntStream;
+import java.util.List;
+import java.util.Map;
+import dev.tidepool.runtime.store.MemoryBlockStore;
+import dev.tidepool.Metadata;
+import dev.tidepool.OffsetMap;
+import dev.tidepool.Order;
+import net.jqwik.api.Property;
+import java.util.Random;
+import dev.tidepool.Selection;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+/** Row T9: whatever is asked of the index, a plain filter and sort give the same. */
+class IndexTest {
+  // "Aa" and "BB" have the same hash code.
+  private static final List<String> TAGS = List.of("a", "b", "c", "a:1", "a:2", "Aa", "BB", "ü");
+
+  @Property(tries = 60, seed = "9")
+  void t9_theIndexAgreesWithAPlainFilter(@ForAll long seed) {
+    var random = new Random(seed);
+    var disk = new MemoryBlockStore();
+    long tailBytes = 1L << random.nextInt(8, 17);
+    EventLog log = EventLog.open(disk, random, tailBytes);
+    List<StoredEvent> all = randomEvents(random, log.nodeId());
+    var writer = new LogWriter(log, Clock.SYSTEM, Runnable::run);
+    for (int next = 0, size; next < all.size(); next += size) {
+      size = Math.min(all.size() - next, random.nextInt(1, 60));
+      writer.receive(all.subList(next, next + size)).join();
+    }
+    if (random.nextBoolean()) log = EventLog.open(disk, random, tailBytes);
+
+    for (int i = 0; i < 30; i++) checkOneRead(random, log, all);
+    for (int key = 0; key < 5; key++) {
+      String wanted = TAGS.get(key);
+      assertThat(log.view().withKey(wanted).stream()).containsExactlyElementsOf(all.stream().filter(event -> wanted.equals(event.meta().idempotencyKey())).toList());
+    }
+  }
+
+  @Test
+  void blocksThatAllOverlapAreStillMergedInOrder() {
+    var random = new Random(3);
+    EventLog log = EventLog.open(new MemoryBlockStore(), random);
+    var writer = new LogWriter(log, Clock.SYSTEM, Runnable::run);
+    int count = 120_000;
+    for (int first = 0; first < count; first += 10_000) {
+      writer.receive(IntStream.range(first, first + 10_000)
+          .mapToObj(i -> new StoredEvent(new Metadata(i, "s-1", i, random.nextInt(), "app", List.of(), null), new byte[150], true))
+          .toList()).join();
+    }
+    List<Metadata> read = log.view().read(Scan.of(Selection.ALL, Order.TIME)).stream().map(StoredEvent::meta).toList();
+    assertThat(read).hasSize(count).isSortedAccordingTo(Order.TIME).doesNotHaveDuplicates();
+  }
+
+  @Test
+  void aFlippedBitIsReportedAndNotRead() {
+    var disk = new MemoryBlockStore();
+    EventLog log = EventLog.open(disk, new Random(1), 1);
+    new LogWriter(log, Clock.SYSTEM, Runnable::run).publish(List.of(new Draft("app", List.of("a"), null, new byte[] {1}))).join();
+    disk.get(BlockStore.Shelf.BLOCKS, 0)[12] ^= 4;
+    assertThatThrownBy(() -> log.view().arrivals(Selection.ALL, 0).next()).hasMessageContaining("The log is damaged at row 0 of BLOCKS");
+  }
+
+  @Property(tries = 300, seed = "4")
+  void aDamagedBlockDecodesOrIsRefusedAsDamaged(@ForAll long seed) {
+    var random = new Random(seed);
+    List<StoredEvent> events = randomEvents(random, "me").stream().limit(8).toList();
+    byte[] bytes = EventBlock.encode(events);
+    assertThat(EventBlock.decode(bytes).events()).isEqualTo(events);
+    bytes[random.nextInt(bytes.length)] = (byte) random.nextInt();
+    assertThat(catchThrowable(() -> EventBlock.decode(bytes).events())).satisfiesAnyOf(
+        thrown -> assertThat(thrown).isNull(), thrown -> assertThat(thrown).isInstanceOf(DamagedDataException.class));
+  }
+
+  private static void checkOneRead(Random random, EventLog log, List<StoredEvent> all) {
+    Selection selection = randomSelection(random, 2);
+    int to = random.nextBoolean() ? all.size() : random.nextInt(all.size() + 1);
+    int from = random.nextBoolean() ? 0 : random.nextInt(to + 1);
+    LogView view = log.view().before(to);
+    List<StoredEvent> matching = all.subList(from, to).stream().filter(event -> selection.matches(event.meta(), log.nodeId())).toList();
+    assertThat(view.arrivals(selection, from).stream()).as("%s", selection).containsExactlyElementsOf(matching);
+
+    Order order = random.nextBoolean() ? Order.LOG : Order.TIME;
+    boolean backwards = random.nextBoolean();
+    Comparator<Metadata> direction = backwards ? order.reversed() : order;
+    Metadata after = all.isEmpty() || random.nextBoolean() ? null : all.get(random.nextInt(all.size())).meta();
+    var bound = new OffsetMap(Map.of("x-1", random.nextLong(-1, 100), "x-10", random.nextLong(-1, 200)));
+    Scan scan = Scan.of(selection, order).arrivedFrom(from).startingAfter(after);
+    assertThat(view.read(backwards ? scan.backwards() : scan, bound).stream()).as("%s", scan)
+        .containsExactlyElementsOf(matching.stream()
+            .filter(event -> !bound.contains(event.meta()) && (after == null || direction.compare(event.meta(), after) > 0))
+            .sorted(Comparator.comparing(StoredEvent::meta, direction))
+            .toList());
+  }
+
+  private static List<StoredEvent> randomEvents(Random random, String nodeId) {
+    List<String> streams = List.of("x-1", "x-10", "x-2", nodeId + "-5");
+    var lamports = new long[streams.size()];
+    var offsets = new long[streams.size()];
+    var events = new ArrayList<StoredEvent>();
+    for (int left = random.nextInt(500); left > 0; left--) {
+      int s = random.nextInt(streams.size());
+      lamports[s] += random.nextInt(1, 3 + 5 * s);
+      long timestamp = random.nextBoolean() ? lamports[s] : random.nextLong(-50, 50);
+      List<String> tags = TAGS.stream().filter(tag -> random.nextInt(4) == 0).toList();
+      String key = random.nextInt(20) == 0 ? TAGS.get(random.nextInt(5)) : null;
+      var meta = new Metadata(lamports[s], streams.get(s), offsets[s]++, timestamp, "app" + random.nextInt(2), tags, key);
+      events.add(new StoredEvent(meta, new byte[random.nextInt(20)], random.nextBoolean()));
+    }
+    return events;
+  }
+
+  private static Selection randomSelection(Random random, int depth) {
+    int kind = random.nextInt(depth == 0 ? 7 : 14);
+    if (kind == 0) return new Selection.Local();
+    if (kind == 1) return new Selection.FromApp("app0");
+    if (kind == 2) return new Selection.Tagged("unused");
+    if (kind < 7) return new Selection.Tagged(TAGS.get(random.nextInt(TAGS.size())));
+    // With no parts these are "all" and "none".
+    List<Selection> parts = Stream.generate(() -> randomSelection(random, depth - 1)).limit(random.nextInt(4)).toList();
+    return random.nextBoolean() ? new Selection.And(parts) : new Selection.Or(parts);
+  }
+}
