@@ -2,15 +2,18 @@ package dev.tidepool;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import java.util.List;
 import org.junit.jupiter.api.Test;
+
 class WhereTest {
   private static final Tag<String> PART = Tag.of("part", String.class);
   private static final Tag<Integer> MACHINE = Tag.of("machine", Integer.class);
 
   @Test
   void anOwnerGivesTwoTagsAndAMentionOne() {
-    assertThat(PART.withId("7").and(MACHINE.id("m1")).names()).containsExactly("part", "part:7", "machine:m1");
+    assertThat(PART.withId("7").and(MACHINE.id("m1")).names())
+        .containsExactly("part", "part:7", "machine:m1");
     assertThat(MACHINE.idIn(event("n-1", "a", "part", "machine:m:1"))).contains("m:1");
     assertThat(PART.idIn(event("n-1", "a", "part"))).isEmpty();
   }
@@ -22,7 +25,8 @@ class WhereTest {
 
   @Test
   void tagsAreASetInOneNormalForm() {
-    assertThat(Tags.named("caf\u00e9", "cafe\u0301", "x", "x").names()).containsExactly("caf\u00e9", "x");
+    assertThat(Tags.named("caf\u00e9", "cafe\u0301", "x", "x").names())
+        .containsExactly("caf\u00e9", "x");
     assertThat(PART.withId("e\u0301")).isEqualTo(PART.withId("\u00e9"));
   }
 
@@ -37,7 +41,8 @@ class WhereTest {
   @Test
   void conditionsCombine() {
     Where<String> where = PART.withId("7").or(PART.withId("it's")).fromApp("line.one").local();
-    assertThat(where).hasToString("('part' & 'part:7' | 'part' & 'part:it''s') & appId(line.one) & isLocal");
+    assertThat(where)
+        .hasToString("('part' & 'part:7' | 'part' & 'part:it''s') & appId(line.one) & isLocal");
     Selection selection = where.selection();
     assertThat(selection.matches(event("me-1", "line.one", "part", "part:7"), "me")).isTrue();
     assertThat(selection.matches(event("mel-1", "line.one", "part", "part:7"), "me")).isFalse();
@@ -48,7 +53,9 @@ class WhereTest {
   @Test
   void alternativesKeepTheirOwnTypes() {
     Where<Object> where = Where.anyOf(PART.withId("1"), MACHINE, PART.withId("2"));
-    assertThat(where.branches()).<Class<?>>extracting(Where.Branch::type).containsExactly(String.class, Integer.class);
+    assertThat(where.branches())
+        .<Class<?>>extracting(Where.Branch::type)
+        .containsExactly(String.class, Integer.class);
   }
 
   private static Metadata event(String stream, String appId, String... tags) {

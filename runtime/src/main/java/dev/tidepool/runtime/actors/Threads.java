@@ -53,6 +53,6 @@ final class Threads implements ThreadFactory {
     started.stream()
         .filter(thread -> !thread.equals(Thread.currentThread()))
         .forEach(Thread::interrupt);
-    join(started, patience);
+    join(started, patience.dividedBy(4));
   }
 }

@@ -37,8 +37,10 @@ import org.slf4j.LoggerFactory;
 public final class Snapshots<S, E> {
   private static final Logger LOG = LoggerFactory.getLogger(Snapshots.class);
 
-  /** Each older state that is saved lies at least this many times as far back as the one before. */
+  /** Each older state that is saved lies up to this many times as far back as the one before. */
   private static final int THINNING = 4;
+
+  private static final int FIRST_REACH = 60;
 
   private final Fish<S, E> fish;
   private final FishSettings settings;
@@ -140,14 +142,15 @@ public final class Snapshots<S, E> {
 
   /** Older states let a twin that has just woken roll back without starting from nothing. */
   private static <S> List<Progress<S>> thinned(List<Progress<S>> oldestFirst) {
+    List<Progress<S>> healthy =
+        oldestFirst.stream().filter(progress -> progress.failure() == null).toList();
     var kept = new ArrayDeque<Progress<S>>();
-    long nextDistance = 0;
-    for (int i = oldestFirst.size() - 1; i >= 0; i--) {
-      Progress<S> progress = oldestFirst.get(i);
-      long distance = kept.isEmpty() ? 0 : kept.getLast().steps() - progress.steps();
-      if (progress.failure() != null || distance < nextDistance) continue;
-      kept.addFirst(progress);
-      nextDistance = THINNING * distance;
+    long reach = 0;
+    for (int i = healthy.size() - 1; i >= 0; i--) {
+      long newest = healthy.get(healthy.size() - 1).steps();
+      if (i > 0 && newest - healthy.get(i - 1).steps() <= reach) continue;
+      kept.addFirst(healthy.get(i));
+      reach = Math.max(FIRST_REACH, THINNING * (newest - healthy.get(i).steps()));
     }
     return List.copyOf(kept);
   }

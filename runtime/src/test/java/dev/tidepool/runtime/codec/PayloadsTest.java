@@ -2,32 +2,38 @@ package dev.tidepool.runtime.codec;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import java.math.BigDecimal;
-import dev.tidepool.runtime.fixtures.Device;
-import java.time.Duration;
-import dev.tidepool.Formerly;
-import java.io.IOException;
-import java.time.Instant;
-import java.util.List;
-import java.time.LocalDate;
-import java.util.Map;
-import java.time.OffsetDateTime;
-import java.util.Optional;
-import java.util.Set;
-import dev.tidepool.Tag;
-import dev.tidepool.Tags;
-import org.junit.jupiter.api.Test;
-import java.util.UUID;
-import dev.tidepool.Where;
-import java.time.ZonedDateTime;
+
 import com.fasterxml.jackson.annotation.JsonAlias;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.annotation.JsonTypeName;
+import dev.tidepool.Formerly;
+import dev.tidepool.Tag;
+import dev.tidepool.Tags;
+import dev.tidepool.Where;
+import dev.tidepool.runtime.fixtures.Device;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.OffsetDateTime;
+import java.time.ZonedDateTime;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import org.junit.jupiter.api.Test;
 
 class PayloadsTest {
-  enum Result { GOOD, NEEDS_REWORK, @JsonProperty("Bin") SCRAP }
+  enum Result {
+    GOOD,
+    NEEDS_REWORK,
+    @JsonProperty("Bin")
+    SCRAP
+  }
 
   sealed interface Step {}
 
@@ -47,8 +53,17 @@ class PayloadsTest {
   @Formerly("weighed")
   record Measured(@JsonAlias("weight") int grams, Optional<String> scale) implements Quality {}
 
-  record Everything(Instant at, Duration took, LocalDate day, OffsetDateTime local, ZonedDateTime zoned, UUID id, BigDecimal price,
-      Map<Result, List<Step>> steps, Set<String> names, float ratio) {}
+  record Everything(
+      Instant at,
+      Duration took,
+      LocalDate day,
+      OffsetDateTime local,
+      ZonedDateTime zoned,
+      UUID id,
+      BigDecimal price,
+      Map<Result, List<Step>> steps,
+      Set<String> names,
+      float ratio) {}
 
   @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "kind")
   @JsonSubTypes(@JsonSubTypes.Type(value = Annotated.class, name = "a"))
@@ -66,7 +81,8 @@ class PayloadsTest {
 
   @Test
   void recordsNeedNoAnnotations() throws IOException {
-    assertThat(json(new Machined("m1", Result.GOOD))).isEqualTo("{\"type\":\"machined\",\"machine\":\"m1\",\"result\":\"good\"}");
+    assertThat(json(new Machined("m1", Result.GOOD)))
+        .isEqualTo("{\"type\":\"machined\",\"machine\":\"m1\",\"result\":\"good\"}");
     assertThat(json(new CycleDone())).isEqualTo("{\"type\":\"cycleDone\"}");
   }
 
@@ -80,40 +96,67 @@ class PayloadsTest {
 
   @Test
   void commonTypesComeBackEqual() throws Exception {
-    var value = new Everything(Instant.parse("2027-01-04T10:00:00.123456789Z"), Duration.ofMillis(1_500), LocalDate.of(2027, 1, 4),
-        OffsetDateTime.parse("2027-01-04T10:00+05:30"), ZonedDateTime.parse("2027-01-04T10:00+01:00[Europe/Berlin]"), new UUID(1, 2), new BigDecimal("1.10"),
-        Map.of(Result.NEEDS_REWORK, List.of(new CycleDone(), new Passed(null))), Set.of("a"), 0.1f);
+    var value =
+        new Everything(
+            Instant.parse("2027-01-04T10:00:00.123456789Z"),
+            Duration.ofMillis(1_500),
+            LocalDate.of(2027, 1, 4),
+            OffsetDateTime.parse("2027-01-04T10:00+05:30"),
+            ZonedDateTime.parse("2027-01-04T10:00+01:00[Europe/Berlin]"),
+            new UUID(1, 2),
+            new BigDecimal("1.10"),
+            Map.of(Result.NEEDS_REWORK, List.of(new CycleDone(), new Passed(null))),
+            Set.of("a"),
+            0.1f);
     assertThat(read(Everything.class, value)).isEqualTo(value);
-    assertThat(json(value)).contains("\"2027-01-04T10:00:00.123456789Z\"", "\"00000000-0000-0001-0000-000000000002\"", "needs_rework");
+    assertThat(json(value))
+        .contains(
+            "\"2027-01-04T10:00:00.123456789Z\"",
+            "\"00000000-0000-0001-0000-000000000002\"",
+            "needs_rework");
   }
 
   @Test
   void t3_extraFieldsAreFineAndARenamedTypeReadsItsHistory() throws Exception {
-    assertThat(read(Step.class, Map.of("result", "GOOD", "extra", List.of(1), "type", "machined"))).isEqualTo(new Machined(null, Result.GOOD));
-    assertThat(read(Step.class, Map.of("type", "weighed", "weight", 5))).isEqualTo(new Measured(5, Optional.empty()));
+    assertThat(read(Step.class, Map.of("result", "GOOD", "extra", List.of(1), "type", "machined")))
+        .isEqualTo(new Machined(null, Result.GOOD));
+    assertThat(read(Step.class, Map.of("type", "weighed", "weight", 5)))
+        .isEqualTo(new Measured(5, Optional.empty()));
   }
 
   @Test
   void t3_noValueIsMadeUp() {
-    assertThatThrownBy(() -> read(Step.class, Map.of("type", "measured"))).hasMessageContaining("grams");
-    assertThatThrownBy(() -> read(Step.class, Map.of("type", "measured", "grams", 1.5))).hasMessageContaining("grams");
-    assertThatThrownBy(() -> read(Step.class, Map.of("type", "measured", "grams", ""))).hasMessageContaining("grams");
-    assertThatThrownBy(() -> read(Step.class, Map.of("type", "machined", "result", 1))).hasMessageContaining("result");
-    assertThatThrownBy(() -> read(Machined.class, new CycleDone())).hasMessageContaining("cycleDone");
+    assertThatThrownBy(() -> read(Step.class, Map.of("type", "measured")))
+        .hasMessageContaining("grams");
+    assertThatThrownBy(() -> read(Step.class, Map.of("type", "measured", "grams", 1.5)))
+        .hasMessageContaining("grams");
+    assertThatThrownBy(() -> read(Step.class, Map.of("type", "measured", "grams", "")))
+        .hasMessageContaining("grams");
+    assertThatThrownBy(() -> read(Step.class, Map.of("type", "machined", "result", 1)))
+        .hasMessageContaining("result");
+    assertThatThrownBy(() -> read(Machined.class, new CycleDone()))
+        .hasMessageContaining("cycleDone");
   }
 
   @Test
   void aTypeThatCouldNotBeReadBackIsRefusedBeforeItIsStored() {
-    assertThatThrownBy(() -> Payloads.draft("app", Tag.of("t", Unsealed.class).event(new Stray()))).hasMessageContaining("Make it sealed");
-    assertThatThrownBy(() -> Payloads.encode(new Typed("x"))).isInstanceOf(IllegalArgumentException.class).hasMessageContaining("component named \"type\"");
-    assertThatThrownBy(() -> Payloads.encode(new Object())).hasMessageContaining("Cannot encode a java.lang.Object");
+    assertThatThrownBy(() -> Payloads.draft("app", Tag.of("t", Unsealed.class).event(new Stray())))
+        .hasMessageContaining("Make it sealed");
+    assertThatThrownBy(() -> Payloads.encode(new Typed("x")))
+        .isInstanceOf(IllegalArgumentException.class)
+        .hasMessageContaining("component named \"type\"");
+    assertThatThrownBy(() -> Payloads.encode(new Object()))
+        .hasMessageContaining("Cannot encode a java.lang.Object");
   }
 
   @Test
   void eachAlternativeIsReadAsItsOwnType() throws Exception {
-    Decoder<Object> decoder = Decoder.of(Where.anyOf(Tag.of("step", Step.class), Tag.of("open", Open.class)), "me");
-    assertThat(decoder.decode(new Device("d").write(1, Tags.named("open").event(new Annotated(2))))).isEqualTo(new Annotated(2));
-    assertThat(decoder.read(new Device("d").write(1, Tags.named("step").event(new Annotated(2))))).isEmpty();
+    Decoder<Object> decoder =
+        Decoder.of(Where.anyOf(Tag.of("step", Step.class), Tag.of("open", Open.class)), "me");
+    assertThat(decoder.decode(new Device("d").write(1, Tags.named("open").event(new Annotated(2)))))
+        .isEqualTo(new Annotated(2));
+    assertThat(decoder.read(new Device("d").write(1, Tags.named("step").event(new Annotated(2)))))
+        .isEmpty();
   }
 
   private static String json(Object payload) throws IOException {
@@ -121,6 +164,7 @@ class PayloadsTest {
   }
 
   private static <T> T read(Class<T> type, Object payload) throws Decoder.Unreadable {
-    return Decoder.of(Tag.of("t", type), "me").decode(new Device("d").write(1, Tags.named("t").event(payload)));
+    return Decoder.of(Tag.of("t", type), "me")
+        .decode(new Device("d").write(1, Tags.named("t").event(payload)));
   }
 }

@@ -2,29 +2,31 @@ package dev.tidepool.runtime.log;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.awaitility.Awaitility.await;
 import static org.assertj.core.api.Assertions.entry;
-import java.util.concurrent.atomic.AtomicLong;
-import dev.tidepool.runtime.host.Clock;
-import java.util.Collections;
-import dev.tidepool.runtime.store.DataFolder;
-import java.time.Duration;
-import java.nio.file.Files;
-import java.util.HashSet;
-import java.io.IOException;
-import dev.tidepool.runtime.fixtures.JavaProcess;
-import java.util.List;
-import dev.tidepool.runtime.store.MemoryBlockStore;
+import static org.awaitility.Awaitility.await;
+
 import dev.tidepool.Metadata;
 import dev.tidepool.Order;
-import java.nio.file.Path;
 import dev.tidepool.Pond;
-import java.util.Random;
 import dev.tidepool.Selection;
-import dev.tidepool.runtime.store.SqliteBlockStore;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import dev.tidepool.runtime.Tidepool;
+import dev.tidepool.runtime.fixtures.JavaProcess;
+import dev.tidepool.runtime.host.Clock;
+import dev.tidepool.runtime.store.DataFolder;
+import dev.tidepool.runtime.store.MemoryBlockStore;
+import dev.tidepool.runtime.store.SqliteBlockStore;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Random;
+import java.util.concurrent.atomic.AtomicLong;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
 /** Row L1: the log after a kill or a power cut at any moment. */
 class CrashTest {
   private static final int BATCH = 7;
@@ -37,7 +39,8 @@ class CrashTest {
   public static void main(String[] arguments) {
     System.out.println("starting");
     DataFolder data = DataFolder.claim(Path.of(arguments[0]));
-    EventLog log = EventLog.open(SqliteBlockStore.open(data.resolve("log.db")), new Random(), SMALL_TAIL);
+    EventLog log =
+        EventLog.open(SqliteBlockStore.open(data.resolve("log.db")), new Random(), SMALL_TAIL);
     System.out.println("node " + log.nodeId());
     var writer = new LogWriter(log, Clock.SYSTEM, Runnable::run);
     for (int i = 0; i < 1_000_000; i++) {
@@ -52,16 +55,24 @@ class CrashTest {
     var nodeIds = new HashSet<String>();
     long acknowledged = 0;
     for (int round = 0; round < 6; round++) {
-      try (var process = new JavaProcess(List.of("-Djava.io.tmpdir=" + scratch, "-XX:TieredStopAtLevel=1"), CrashTest.class, folder)) {
+      try (var process =
+          new JavaProcess(
+              List.of("-Djava.io.tmpdir=" + scratch, "-XX:TieredStopAtLevel=1"),
+              CrashTest.class,
+              folder)) {
         process.awaitLine("starting");
         if (round == 0) {
-          await().pollInterval(Duration.ofMillis(1)).until(() -> Files.exists(folder.resolve("log.db")));
+          await()
+              .pollInterval(Duration.ofMillis(1))
+              .until(() -> Files.exists(folder.resolve("log.db")));
         } else {
           nodeIds.add(process.awaitLine("node "));
-          for (int i = random.nextInt(150); i >= 0; i--) acknowledged = endIn(process.awaitLine("stored "));
+          for (int i = random.nextInt(150); i >= 0; i--)
+            acknowledged = endIn(process.awaitLine("stored "));
         }
         for (String line : process.kill()) {
-          if (line.matches("stored \\d+ \\d+")) acknowledged = endIn(line.substring("stored ".length()));
+          if (line.matches("stored \\d+ \\d+"))
+            acknowledged = endIn(line.substring("stored ".length()));
         }
       }
       try (SqliteBlockStore store = SqliteBlockStore.open(folder.resolve("log.db"))) {
@@ -82,11 +93,14 @@ class CrashTest {
       var disk = new MemoryBlockStore();
       disk.failAfter(syncs);
       var acknowledged = new AtomicLong();
-      assertThatThrownBy(() -> {
-        EventLog log = EventLog.open(disk, new Random(1), SMALL_TAIL);
-        var writer = new LogWriter(log, Clock.SYSTEM, Runnable::run);
-        for (int i = 0; i < 100; i++) acknowledged.addAndGet(writer.publish(batch(i)).join().size());
-      }).hasMessageContaining("disk has failed");
+      assertThatThrownBy(
+              () -> {
+                EventLog log = EventLog.open(disk, new Random(1), SMALL_TAIL);
+                var writer = new LogWriter(log, Clock.SYSTEM, Runnable::run);
+                for (int i = 0; i < 100; i++)
+                  acknowledged.addAndGet(writer.publish(batch(i)).join().size());
+              })
+          .hasMessageContaining("disk has failed");
       disk.cutPower();
       assertWhole(EventLog.open(disk, new Random(2)), acknowledged.get());
     }
@@ -113,16 +127,20 @@ class CrashTest {
   }
 
   private static List<Draft> batch(long number) {
-    return Collections.nCopies(BATCH, new Draft("test", List.of("batch:" + number), null, new byte[] {(byte) number}));
+    return Collections.nCopies(
+        BATCH, new Draft("test", List.of("batch:" + number), null, new byte[] {(byte) number}));
   }
 
   private static void assertWhole(EventLog log, long acknowledged) {
-    assertThat(log.end()).isGreaterThanOrEqualTo(acknowledged).isEqualTo(log.offsets().eventCount());
+    assertThat(log.end())
+        .isGreaterThanOrEqualTo(acknowledged)
+        .isEqualTo(log.offsets().eventCount());
     assertThat(log.end() % BATCH).isZero();
     List<StoredEvent> all = log.view().arrivals(Selection.ALL, 0).stream().toList();
     assertThat(all).hasSize((int) log.end());
     for (int number = 0; number < all.size() / BATCH; number++) {
-      assertThat(log.view().read(Scan.of(new Selection.Tagged("batch:" + number), Order.LOG)).stream())
+      assertThat(
+              log.view().read(Scan.of(new Selection.Tagged("batch:" + number), Order.LOG)).stream())
           .containsExactlyElementsOf(all.subList(number * BATCH, (number + 1) * BATCH));
     }
   }

@@ -1,8 +1,10 @@
 package dev.tidepool.runtime.log;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.tidepool.runtime.host.Clock;
 import org.junit.jupiter.api.Test;
+
 class HybridClockTest {
   private long nanos;
   private final Clock clock =

@@ -3,24 +3,26 @@ package dev.tidepool.runtime.log;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
-import java.util.ArrayList;
-import dev.tidepool.runtime.store.BlockStore;
-import dev.tidepool.runtime.host.Clock;
-import java.util.Comparator;
-import dev.tidepool.runtime.bytes.DamagedDataException;
-import net.jqwik.api.ForAll;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Map;
-import dev.tidepool.runtime.store.MemoryBlockStore;
+
 import dev.tidepool.Metadata;
 import dev.tidepool.OffsetMap;
 import dev.tidepool.Order;
-import net.jqwik.api.Property;
-import java.util.Random;
 import dev.tidepool.Selection;
+import dev.tidepool.runtime.bytes.DamagedDataException;
+import dev.tidepool.runtime.host.Clock;
+import dev.tidepool.runtime.store.BlockStore;
+import dev.tidepool.runtime.store.MemoryBlockStore;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
+
 /** Row T9: whatever is asked of the index, a plain filter and sort give the same. */
 class IndexTest {
   // "Aa" and "BB" have the same hash code.
@@ -43,7 +45,9 @@ class IndexTest {
     for (int i = 0; i < 30; i++) checkOneRead(random, log, all);
     for (int key = 0; key < 5; key++) {
       String wanted = TAGS.get(key);
-      assertThat(log.view().withKey(wanted).stream()).containsExactlyElementsOf(all.stream().filter(event -> wanted.equals(event.meta().idempotencyKey())).toList());
+      assertThat(log.view().withKey(wanted).stream())
+          .containsExactlyElementsOf(
+              all.stream().filter(event -> wanted.equals(event.meta().idempotencyKey())).toList());
     }
   }
 
@@ -54,11 +58,22 @@ class IndexTest {
     var writer = new LogWriter(log, Clock.SYSTEM, Runnable::run);
     int count = 120_000;
     for (int first = 0; first < count; first += 10_000) {
-      writer.receive(IntStream.range(first, first + 10_000)
-          .mapToObj(i -> new StoredEvent(new Metadata(i, "s-1", i, random.nextInt(), "app", List.of(), null), new byte[150], true))
-          .toList()).join();
+      writer
+          .receive(
+              IntStream.range(first, first + 10_000)
+                  .mapToObj(
+                      i ->
+                          new StoredEvent(
+                              new Metadata(i, "s-1", i, random.nextInt(), "app", List.of(), null),
+                              new byte[150],
+                              true))
+                  .toList())
+          .join();
     }
-    List<Metadata> read = log.view().read(Scan.of(Selection.ALL, Order.TIME)).stream().map(StoredEvent::meta).toList();
+    List<Metadata> read =
+        log.view().read(Scan.of(Selection.ALL, Order.TIME)).stream()
+            .map(StoredEvent::meta)
+            .toList();
     assertThat(read).hasSize(count).isSortedAccordingTo(Order.TIME).doesNotHaveDuplicates();
   }
 
@@ -66,9 +81,12 @@ class IndexTest {
   void aFlippedBitIsReportedAndNotRead() {
     var disk = new MemoryBlockStore();
     EventLog log = EventLog.open(disk, new Random(1), 1);
-    new LogWriter(log, Clock.SYSTEM, Runnable::run).publish(List.of(new Draft("app", List.of("a"), null, new byte[] {1}))).join();
+    new LogWriter(log, Clock.SYSTEM, Runnable::run)
+        .publish(List.of(new Draft("app", List.of("a"), null, new byte[] {1})))
+        .join();
     disk.get(BlockStore.Shelf.BLOCKS, 0)[12] ^= 4;
-    assertThatThrownBy(() -> log.view().arrivals(Selection.ALL, 0).next()).hasMessageContaining("The log is damaged at row 0 of BLOCKS");
+    assertThatThrownBy(() -> log.view().arrivals(Selection.ALL, 0).next())
+        .hasMessageContaining("The log is damaged at row 0 of BLOCKS");
   }
 
   @Property(tries = 300, seed = "4")
@@ -78,8 +96,10 @@ class IndexTest {
     byte[] bytes = EventBlock.encode(events);
     assertThat(EventBlock.decode(bytes).events()).isEqualTo(events);
     bytes[random.nextInt(bytes.length)] = (byte) random.nextInt();
-    assertThat(catchThrowable(() -> EventBlock.decode(bytes).events())).satisfiesAnyOf(
-        thrown -> assertThat(thrown).isNull(), thrown -> assertThat(thrown).isInstanceOf(DamagedDataException.class));
+    assertThat(catchThrowable(() -> EventBlock.decode(bytes).events()))
+        .satisfiesAnyOf(
+            thrown -> assertThat(thrown).isNull(),
+            thrown -> assertThat(thrown).isInstanceOf(DamagedDataException.class));
   }
 
   private static void checkOneRead(Random random, EventLog log, List<StoredEvent> all) {
@@ -87,20 +107,32 @@ class IndexTest {
     int to = random.nextBoolean() ? all.size() : random.nextInt(all.size() + 1);
     int from = random.nextBoolean() ? 0 : random.nextInt(to + 1);
     LogView view = log.view().before(to);
-    List<StoredEvent> matching = all.subList(from, to).stream().filter(event -> selection.matches(event.meta(), log.nodeId())).toList();
-    assertThat(view.arrivals(selection, from).stream()).as("%s", selection).containsExactlyElementsOf(matching);
+    List<StoredEvent> matching =
+        all.subList(from, to).stream()
+            .filter(event -> selection.matches(event.meta(), log.nodeId()))
+            .toList();
+    assertThat(view.arrivals(selection, from).stream())
+        .as("%s", selection)
+        .containsExactlyElementsOf(matching);
 
     Order order = random.nextBoolean() ? Order.LOG : Order.TIME;
     boolean backwards = random.nextBoolean();
     Comparator<Metadata> direction = backwards ? order.reversed() : order;
-    Metadata after = all.isEmpty() || random.nextBoolean() ? null : all.get(random.nextInt(all.size())).meta();
-    var bound = new OffsetMap(Map.of("x-1", random.nextLong(-1, 100), "x-10", random.nextLong(-1, 200)));
+    Metadata after =
+        all.isEmpty() || random.nextBoolean() ? null : all.get(random.nextInt(all.size())).meta();
+    var bound =
+        new OffsetMap(Map.of("x-1", random.nextLong(-1, 100), "x-10", random.nextLong(-1, 200)));
     Scan scan = Scan.of(selection, order).arrivedFrom(from).startingAfter(after);
-    assertThat(view.read(backwards ? scan.backwards() : scan, bound).stream()).as("%s", scan)
-        .containsExactlyElementsOf(matching.stream()
-            .filter(event -> !bound.contains(event.meta()) && (after == null || direction.compare(event.meta(), after) > 0))
-            .sorted(Comparator.comparing(StoredEvent::meta, direction))
-            .toList());
+    assertThat(view.read(backwards ? scan.backwards() : scan, bound).stream())
+        .as("%s", scan)
+        .containsExactlyElementsOf(
+            matching.stream()
+                .filter(
+                    event ->
+                        !bound.contains(event.meta())
+                            && (after == null || direction.compare(event.meta(), after) > 0))
+                .sorted(Comparator.comparing(StoredEvent::meta, direction))
+                .toList());
   }
 
   private static List<StoredEvent> randomEvents(Random random, String nodeId) {
@@ -114,7 +146,15 @@ class IndexTest {
       long timestamp = random.nextBoolean() ? lamports[s] : random.nextLong(-50, 50);
       List<String> tags = TAGS.stream().filter(tag -> random.nextInt(4) == 0).toList();
       String key = random.nextInt(20) == 0 ? TAGS.get(random.nextInt(5)) : null;
-      var meta = new Metadata(lamports[s], streams.get(s), offsets[s]++, timestamp, "app" + random.nextInt(2), tags, key);
+      var meta =
+          new Metadata(
+              lamports[s],
+              streams.get(s),
+              offsets[s]++,
+              timestamp,
+              "app" + random.nextInt(2),
+              tags,
+              key);
       events.add(new StoredEvent(meta, new byte[random.nextInt(20)], random.nextBoolean()));
     }
     return events;
@@ -127,7 +167,8 @@ class IndexTest {
     if (kind == 2) return new Selection.Tagged("unused");
     if (kind < 7) return new Selection.Tagged(TAGS.get(random.nextInt(TAGS.size())));
     // With no parts these are "all" and "none".
-    List<Selection> parts = Stream.generate(() -> randomSelection(random, depth - 1)).limit(random.nextInt(4)).toList();
+    List<Selection> parts =
+        Stream.generate(() -> randomSelection(random, depth - 1)).limit(random.nextInt(4)).toList();
     return random.nextBoolean() ? new Selection.And(parts) : new Selection.Or(parts);
   }
 }

@@ -3,41 +3,51 @@ package dev.tidepool.runtime.pond;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.entry;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.concurrent.CompletableFuture;
+
 import dev.tidepool.Event;
-import java.util.stream.IntStream;
-import dev.tidepool.runtime.fixtures.Ledger;
-import java.util.List;
-import java.util.stream.LongStream;
-import java.util.Map;
 import dev.tidepool.Metadata;
 import dev.tidepool.NewEvent;
 import dev.tidepool.OffsetMap;
 import dev.tidepool.Pond;
-import dev.tidepool.runtime.fixtures.PondFixture;
 import dev.tidepool.Query;
-import dev.tidepool.runtime.fixtures.Recorder;
 import dev.tidepool.Tag;
 import dev.tidepool.Tags;
-import org.junit.jupiter.api.Test;
 import dev.tidepool.Twin;
 import dev.tidepool.Where;
+import dev.tidepool.runtime.fixtures.Ledger;
+import dev.tidepool.runtime.fixtures.PondFixture;
+import dev.tidepool.runtime.fixtures.Recorder;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
+
 class PublishTest extends PondFixture {
   @Test
   void l6_theLargestEventAndBatchAreStoredAndOneByteMoreIsRefused() {
     // A tag of one byte, and five bytes in which CBOR gives the length.
     NewEvent largest = Tags.named("t").event(new byte[Pond.MAX_EVENT_BYTES - 6]);
-    var fullBatch = new ArrayList<>(Collections.nCopies(Pond.MAX_BATCH_BYTES / Pond.MAX_EVENT_BYTES, largest));
+    var fullBatch =
+        new ArrayList<>(Collections.nCopies(Pond.MAX_BATCH_BYTES / Pond.MAX_EVENT_BYTES, largest));
     assertThat(pond.publish(fullBatch).join()).hasSize(16);
 
-    assertThatThrownBy(() -> pond.publish(Tags.named("tt").event(largest.payload()))).hasMessageContaining("takes 1048577 bytes, and the limit is 1048576");
+    assertThatThrownBy(() -> pond.publish(Tags.named("tt").event(largest.payload())))
+        .hasMessageContaining("takes 1048577 bytes, and the limit is 1048576");
     fullBatch.add(Tags.named().event(0));
-    assertThatThrownBy(() -> pond.publish(fullBatch)).hasMessageContaining("17 events in 16777217 bytes");
-    assertThatThrownBy(() -> pond.publish(Collections.nCopies(Pond.MAX_BATCH_EVENTS + 1, Tags.named().event(0)))).hasMessageContaining("100001 events");
+    assertThatThrownBy(() -> pond.publish(fullBatch))
+        .hasMessageContaining("17 events in 16777217 bytes");
+    assertThatThrownBy(
+            () ->
+                pond.publish(Collections.nCopies(Pond.MAX_BATCH_EVENTS + 1, Tags.named().event(0))))
+        .hasMessageContaining("100001 events");
     reopen();
-    assertThat(pond.query(Tag.of("t", byte[].class))).hasSize(16).allMatch(event -> event.payload().length == Pond.MAX_EVENT_BYTES - 6);
+    assertThat(pond.query(Tag.of("t", byte[].class)))
+        .hasSize(16)
+        .allMatch(event -> event.payload().length == Pond.MAX_EVENT_BYTES - 6);
   }
 
   @Test
@@ -45,11 +55,18 @@ class PublishTest extends PondFixture {
     var threads = new ArrayList<Thread>();
     for (int t = 0; t < 8; t++) {
       String account = "thread" + t;
-      threads.add(new Thread(() ->
-          IntStream.range(0, 3_000)
-              .mapToObj(i -> pond.publish(List.of(entry(account, new Ledger.Paid(2 * i)), entry(account, new Ledger.Paid(2 * i + 1)))))
-              .toList()
-              .forEach(CompletableFuture::join)));
+      threads.add(
+          new Thread(
+              () ->
+                  IntStream.range(0, 3_000)
+                      .mapToObj(
+                          i ->
+                              pond.publish(
+                                  List.of(
+                                      entry(account, new Ledger.Paid(2 * i)),
+                                      entry(account, new Ledger.Paid(2 * i + 1)))))
+                      .toList()
+                      .forEach(CompletableFuture::join)));
     }
     threads.forEach(Thread::start);
     for (Thread thread : threads) thread.join();
@@ -58,9 +75,11 @@ class PublishTest extends PondFixture {
 
     assertThat(pond.offsets()).isEqualTo(offsets);
     List<Event<Ledger.Entry>> all = pond.query(Ledger.ACCOUNT).toList();
-    assertThat(all.stream().map(event -> event.meta().offset()).toList()).isEqualTo(LongStream.range(0, 48_000).boxed().toList());
+    assertThat(all.stream().map(event -> event.meta().offset()).toList())
+        .isEqualTo(LongStream.range(0, 48_000).boxed().toList());
     assertThat(all.stream().map(event -> event.meta().lamport()).distinct()).hasSize(48_000);
-    for (int i = 0; i < all.size(); i += 2) assertThat(all.get(i + 1).meta().tags()).isEqualTo(all.get(i).meta().tags());
+    for (int i = 0; i < all.size(); i += 2)
+      assertThat(all.get(i + 1).meta().tags()).isEqualTo(all.get(i).meta().tags());
     assertThat(pond.query(Ledger.ACCOUNT.withId("thread3")).map(Event::payload).toList())
         .isEqualTo(IntStream.range(0, 6_000).mapToObj(Ledger.Paid::new).toList());
   }
@@ -77,13 +96,19 @@ class PublishTest extends PondFixture {
 
     assertThat(second.lamport()).isGreaterThan(ahead.lamport());
     assertThat(second.stream()).startsWith(pond.nodeId() + "-").isNotEqualTo(first.stream());
-    assertThat(pond.offsets().highest()).containsOnly(Map.entry(first.stream(), 0L), Map.entry(ahead.stream(), 0L), Map.entry(second.stream(), 0L));
+    assertThat(pond.offsets().highest())
+        .containsOnly(
+            Map.entry(first.stream(), 0L),
+            Map.entry(ahead.stream(), 0L),
+            Map.entry(second.stream(), 0L));
     assertThat(pond.query(Ledger.ACCOUNT.local()).map(Event::meta)).containsExactly(first, second);
   }
 
   @Test
   void l8_aRetryOnOneNodeGivesBackTheStoredEvents() {
-    List<NewEvent> batch = NewEvent.withKeys("payday", List.of(entry("a", new Ledger.Paid(5)), entry("a", new Ledger.Paid(7))));
+    List<NewEvent> batch =
+        NewEvent.withKeys(
+            "payday", List.of(entry("a", new Ledger.Paid(5)), entry("a", new Ledger.Paid(7))));
     var inFlight = pond.publish(batch);
     List<Metadata> stored = pond.publish(batch).join();
     assertThat(inFlight.join()).isEqualTo(stored);
@@ -91,7 +116,8 @@ class PublishTest extends PondFixture {
     reopen();
 
     NewEvent bonus = entry("a", new Ledger.Paid(100)).withKey("bonus");
-    List<Metadata> mixed = pond.publish(List.of(batch.get(1), bonus, entry("a", new Ledger.Paid(1)), bonus)).join();
+    List<Metadata> mixed =
+        pond.publish(List.of(batch.get(1), bonus, entry("a", new Ledger.Paid(1)), bonus)).join();
     assertThat(mixed.get(0)).isEqualTo(stored.get(1));
     assertThat(mixed.get(3)).isEqualTo(mixed.get(1));
     assertThat(mixed.get(2).offset()).isEqualTo(1);
@@ -107,7 +133,8 @@ class PublishTest extends PondFixture {
     OffsetMap beforeHealing = pond.offsets();
     assertThat(twin.state().join().balance()).isEqualTo(5);
 
-    Metadata earlier = arrive(ours.lamport() - 1, entry("a", new Ledger.Paid(6)).withKey("invoice-1"));
+    Metadata earlier =
+        arrive(ours.lamport() - 1, entry("a", new Ledger.Paid(6)).withKey("invoice-1"));
     arrive(ours.lamport() + 1, entry("a", new Ledger.Paid(7)).withKey("invoice-1"));
     Metadata last = book("b", new Ledger.Paid(1));
 
@@ -116,13 +143,15 @@ class PublishTest extends PondFixture {
     assertThat(delivered.seen).extracting(Event::meta).containsExactly(ours, last);
     reopen();
     assertThat(pond.query(Ledger.ACCOUNT.withId("a")).map(Event::meta)).containsExactly(earlier);
-    assertThat(pond.query(Query.of(Ledger.ACCOUNT).upTo(beforeHealing)).map(Event::meta)).containsExactly(ours);
+    assertThat(pond.query(Query.of(Ledger.ACCOUNT).upTo(beforeHealing)).map(Event::meta))
+        .containsExactly(ours);
     assertThat(pond.register(new Ledger()).spawn("a").state().join().balance()).isEqualTo(6);
   }
 
   @Test
   void t9_anEmptyTagIsRefusedAndNoTagsAreFine() {
-    assertThatThrownBy(() -> pond.publish(Tags.named("ok", ""), 1)).hasMessage("A tag must not be empty.");
+    assertThatThrownBy(() -> pond.publish(Tags.named("ok", ""), 1))
+        .hasMessage("A tag must not be empty.");
     pond.publish(Tags.named(), Map.of("n", 1)).join();
     assertThat(pond.query(Where.allEvents()).map(Event::payload)).containsExactly(Map.of("n", 1));
     assertThat(pond.query(Where.none())).isEmpty();
@@ -131,14 +160,21 @@ class PublishTest extends PondFixture {
 
   @Test
   void oneBadEventRefusesItsWholeBatch() {
-    assertThatThrownBy(() -> pond.publish(List.of(entry("a", new Ledger.Paid(1)), Tags.named("t").event(new Object())))).isInstanceOf(IllegalArgumentException.class);
+    assertThatThrownBy(
+            () ->
+                pond.publish(
+                    List.of(entry("a", new Ledger.Paid(1)), Tags.named("t").event(new Object()))))
+        .isInstanceOf(IllegalArgumentException.class);
     book("b", new Ledger.Paid(1));
     assertThat(pond.offsets().eventCount()).isEqualTo(1);
   }
 
   @Test
   void codeChainedToAPublishMayWaitForTheNext() {
-    Metadata second = pond.publish(entry("a", new Ledger.Paid(1))).thenApply(first -> book("a", new Ledger.Paid(2))).join();
+    Metadata second =
+        pond.publish(entry("a", new Ledger.Paid(1)))
+            .thenApply(first -> book("a", new Ledger.Paid(2)))
+            .join();
     assertThat(second.offset()).isEqualTo(1);
   }
 
@@ -147,6 +183,7 @@ class PublishTest extends PondFixture {
     book("a", new Ledger.Paid(1));
     reopen(builder -> builder.appId("com.example.till"));
     Metadata stamped = book("a", new Ledger.Paid(2));
-    assertThat(pond.query(Ledger.ACCOUNT.fromApp("com.example.till")).map(Event::meta)).containsExactly(stamped);
+    assertThat(pond.query(Ledger.ACCOUNT.fromApp("com.example.till")).map(Event::meta))
+        .containsExactly(stamped);
   }
 }

@@ -3,22 +3,24 @@ package dev.tidepool.runtime.pond;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.entry;
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.CompletableFuture;
+
 import dev.tidepool.Event;
-import dev.tidepool.runtime.fixtures.Eventually;
-import java.util.concurrent.Flow;
-import dev.tidepool.runtime.fixtures.Ledger;
-import java.util.stream.LongStream;
-import java.util.Map;
 import dev.tidepool.Metadata;
 import dev.tidepool.OffsetMap;
-import dev.tidepool.runtime.fixtures.PondFixture;
 import dev.tidepool.Query;
-import dev.tidepool.runtime.fixtures.Recorder;
 import dev.tidepool.Subscription;
+import dev.tidepool.runtime.fixtures.Eventually;
+import dev.tidepool.runtime.fixtures.Ledger;
+import dev.tidepool.runtime.fixtures.PondFixture;
+import dev.tidepool.runtime.fixtures.Recorder;
+import java.util.ArrayList;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Flow;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
+
 class ReadTest extends PondFixture {
   @Test
   void aQueryKeepsToItsBoundsAndDirection() {
@@ -30,10 +32,13 @@ class ReadTest extends PondFixture {
     Query<Ledger.Entry> query = Query.of(Ledger.ACCOUNT);
 
     assertThat(pond.query(query).map(Event::meta)).containsExactly(late, first, second);
-    assertThat(pond.query(query.newestFirst()).map(Event::meta)).containsExactly(second, first, late);
+    assertThat(pond.query(query.newestFirst()).map(Event::meta))
+        .containsExactly(second, first, late);
     assertThat(pond.query(query.after(afterFirst)).map(Event::meta)).containsExactly(late, second);
-    assertThat(pond.query(query.after(afterFirst).upTo(afterSecond)).map(Event::meta)).containsExactly(second);
-    assertThatThrownBy(() -> pond.query(query.upTo(new OffsetMap(Map.of("x-1", 0L))))).hasMessageContaining("x-1");
+    assertThat(pond.query(query.after(afterFirst).upTo(afterSecond)).map(Event::meta))
+        .containsExactly(second);
+    assertThatThrownBy(() -> pond.query(query.upTo(new OffsetMap(Map.of("x-1", 0L)))))
+        .hasMessageContaining("x-1");
   }
 
   @Test
@@ -47,7 +52,9 @@ class ReadTest extends PondFixture {
     }
     for (Recorder<Event<Ledger.Entry>> subscriber : subscribers) {
       subscriber.awaitLast(event -> event.meta().offset() == 1_999);
-      assertThat(subscriber.seen).extracting(event -> event.meta().offset()).isEqualTo(LongStream.range(0, 2_000).boxed().toList());
+      assertThat(subscriber.seen)
+          .extracting(event -> event.meta().offset())
+          .isEqualTo(LongStream.range(0, 2_000).boxed().toList());
     }
   }
 
@@ -58,7 +65,8 @@ class ReadTest extends PondFixture {
     var delivered = new Recorder<Event<Ledger.Entry>>();
     pond.subscribe(Ledger.ACCOUNT, seen, delivered);
     Metadata later = arrive(2, entry("a", new Ledger.Paid(3)));
-    Eventually.holds(() -> assertThat(delivered.seen).extracting(Event::meta).containsExactly(late, later));
+    Eventually.holds(
+        () -> assertThat(delivered.seen).extracting(Event::meta).containsExactly(late, later));
   }
 
   @Test
@@ -66,27 +74,29 @@ class ReadTest extends PondFixture {
     payOnes("a", 10);
     var signals = new Recorder<Object>();
     var handle = new CompletableFuture<Flow.Subscription>();
-    pond.events(Ledger.ACCOUNT, OffsetMap.EMPTY).subscribe(new Flow.Subscriber<Event<Ledger.Entry>>() {
-      @Override
-      public void onSubscribe(Flow.Subscription subscription) {
-        handle.complete(subscription);
-      }
+    pond.events(Ledger.ACCOUNT, OffsetMap.EMPTY)
+        .subscribe(
+            new Flow.Subscriber<Event<Ledger.Entry>>() {
+              @Override
+              public void onSubscribe(Flow.Subscription subscription) {
+                handle.complete(subscription);
+              }
 
-      @Override
-      public void onNext(Event<Ledger.Entry> event) {
-        signals.accept(event.meta().offset());
-      }
+              @Override
+              public void onNext(Event<Ledger.Entry> event) {
+                signals.accept(event.meta().offset());
+              }
 
-      @Override
-      public void onError(Throwable error) {
-        signals.accept(error);
-      }
+              @Override
+              public void onError(Throwable error) {
+                signals.accept(error);
+              }
 
-      @Override
-      public void onComplete() {
-        signals.accept("complete");
-      }
-    });
+              @Override
+              public void onComplete() {
+                signals.accept("complete");
+              }
+            });
     handle.join().request(2);
     signals.awaitLast(last -> last.equals(1L));
     payOnes("a", 10);
@@ -100,9 +110,12 @@ class ReadTest extends PondFixture {
   void aConsumerThatThrowsEndsItsSubscription() {
     payOnes("a", 3);
     var calls = new AtomicInteger();
-    Subscription subscription = pond.subscribe(Ledger.ACCOUNT, event -> {
-      throw new IllegalStateException("call " + calls.incrementAndGet());
-    });
+    Subscription subscription =
+        pond.subscribe(
+            Ledger.ACCOUNT,
+            event -> {
+              throw new IllegalStateException("call " + calls.incrementAndGet());
+            });
     assertThatThrownBy(() -> subscription.done().join()).hasRootCauseMessage("call 1");
   }
 
@@ -110,6 +123,7 @@ class ReadTest extends PondFixture {
   void aNameBelongsToOneFish() {
     var fish = new Ledger();
     assertThat(pond.register(fish)).isSameAs(pond.register(fish));
-    assertThatThrownBy(() -> pond.register(new Ledger.Resetting())).hasMessageContaining("already registered as \"ledger\"");
+    assertThatThrownBy(() -> pond.register(new Ledger.Resetting()))
+        .hasMessageContaining("already registered as \"ledger\"");
   }
 }

@@ -2,33 +2,34 @@ package dev.tidepool.runtime.snapshots;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.entry;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicInteger;
-import org.junit.jupiter.api.BeforeEach;
-import java.util.function.Consumer;
+
+import com.fasterxml.jackson.annotation.JsonIgnore;
 import dev.tidepool.Event;
-import java.nio.file.Files;
 import dev.tidepool.Fish;
 import dev.tidepool.FishType;
-import java.io.IOException;
-import dev.tidepool.runtime.fixtures.Ledger;
-import java.util.List;
 import dev.tidepool.Metadata;
-import java.nio.file.Path;
-import dev.tidepool.runtime.fixtures.PondFixture;
 import dev.tidepool.Query;
-import dev.tidepool.runtime.store.SnapshotFile;
-import java.nio.file.StandardCopyOption;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import dev.tidepool.Where;
 import dev.tidepool.WindowFish;
-import com.fasterxml.jackson.annotation.JsonIgnore;
+import dev.tidepool.runtime.fixtures.Ledger;
 import dev.tidepool.runtime.fixtures.Ledger.Account;
 import dev.tidepool.runtime.fixtures.Ledger.Paid;
+import dev.tidepool.runtime.fixtures.PondFixture;
+import dev.tidepool.runtime.store.SnapshotFile;
+import java.io.IOException;
 import java.net.URL;
 import java.net.URLClassLoader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
 import javax.tools.ToolProvider;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class SnapshotTest extends PondFixture {
   private static final int HISTORY = 300;
@@ -64,14 +65,21 @@ class SnapshotTest extends PondFixture {
   void aTwinWakesFromItsSnapshotAndCanRollBackFromThere() {
     payOnes("a", 5);
     assertThat(callsToWake(new Tunable())).isEqualTo(5);
-    Metadata recent = pond.query(Query.of(Ledger.ACCOUNT).newestFirst()).skip(10).findFirst().orElseThrow().meta();
+    Metadata recent =
+        pond.query(Query.of(Ledger.ACCOUNT).newestFirst())
+            .skip(10)
+            .findFirst()
+            .orElseThrow()
+            .meta();
     arrive(recent.lamport() - 1, entry("a", new Paid(1)));
     assertThat(callsToWake(new Tunable())).isBetween(11L, 64L);
   }
 
   @Test
   void t4_aChangedVersionSelectionOrSettingDiscardsIt() {
-    List<Consumer<Tunable>> changes = List.of(fish -> fish.version.set(2), fish -> fish.localOnly.set(true), fish -> fish.bonus = 5);
+    List<Consumer<Tunable>> changes =
+        List.of(
+            fish -> fish.version.set(2), fish -> fish.localOnly.set(true), fish -> fish.bonus = 5);
     for (Consumer<Tunable> change : changes) {
       var changed = new Tunable();
       change.accept(changed);
@@ -84,14 +92,16 @@ class SnapshotTest extends PondFixture {
   void t4_changedCodeUnderTheSameVersionDiscardsIt(@TempDir Path builds) throws Exception {
     assertThat(stateUnderRate(builds.resolve("first"), 1)).isEqualTo(List.of(HISTORY, HISTORY));
     assertThat(stateUnderRate(builds.resolve("same"), 1)).isEqualTo(List.of(HISTORY, 0));
-    assertThat(stateUnderRate(builds.resolve("changed"), 2)).isEqualTo(List.of(2 * HISTORY, HISTORY));
+    assertThat(stateUnderRate(builds.resolve("changed"), 2))
+        .isEqualTo(List.of(2 * HISTORY, HISTORY));
   }
 
   @Test
   void t4_aDamagedSnapshotOnlyCostsAReplay() throws Exception {
     pond.close();
     try (var file = new SnapshotFile(folder.resolve("snapshots.db"))) {
-      SnapshotFile.Row row = file.newest(new SnapshotFile.Range("ledger/a", 0, 9, 0, Long.MAX_VALUE)).orElseThrow();
+      SnapshotFile.Row row =
+          file.newest(new SnapshotFile.Range("ledger/a", 0, 9, 0, Long.MAX_VALUE)).orElseThrow();
       row.snapshot()[row.snapshot().length / 2] ^= 1;
       file.put("ledger/a", row);
     }
@@ -110,7 +120,8 @@ class SnapshotTest extends PondFixture {
     payOnes("a", 10);
     callsToWake(new Tunable());
     pond.close();
-    Files.copy(backup.resolve("log.db"), folder.resolve("log.db"), StandardCopyOption.REPLACE_EXISTING);
+    Files.copy(
+        backup.resolve("log.db"), folder.resolve("log.db"), StandardCopyOption.REPLACE_EXISTING);
     reopen();
     payOnes("b", 20);
     assertThat(callsToWake(new Tunable())).isEqualTo(HISTORY);
@@ -131,27 +142,28 @@ class SnapshotTest extends PondFixture {
 
   @Test
   void t5_aStateThatDoesNotSurviveEncodingIsReplayedInstead() {
-    var fish = new Fish<Forgetful, Ledger.Entry>() {
-      @Override
-      public FishType type() {
-        return FishType.of("forgetful", 1);
-      }
+    var fish =
+        new Fish<Forgetful, Ledger.Entry>() {
+          @Override
+          public FishType type() {
+            return FishType.of("forgetful", 1);
+          }
 
-      @Override
-      public Where<Ledger.Entry> where(String id) {
-        return Ledger.ACCOUNT.withId(id);
-      }
+          @Override
+          public Where<Ledger.Entry> where(String id) {
+            return Ledger.ACCOUNT.withId(id);
+          }
 
-      @Override
-      public Forgetful initialState(String id) {
-        return new Forgetful(0, 0);
-      }
+          @Override
+          public Forgetful initialState(String id) {
+            return new Forgetful(0, 0);
+          }
 
-      @Override
-      public Forgetful onEvent(Forgetful state, Ledger.Entry entry, Metadata meta) {
-        return new Forgetful(state.count + 1, state.sum + 2);
-      }
-    };
+          @Override
+          public Forgetful onEvent(Forgetful state, Ledger.Entry entry, Metadata meta) {
+            return new Forgetful(state.count + 1, state.sum + 2);
+          }
+        };
     for (int run = 0; run < 2; run++) {
       assertThat(pond.register(fish).spawn("a").state().join().sum()).isEqualTo(2 * HISTORY);
       reopen();
@@ -164,7 +176,8 @@ class SnapshotTest extends PondFixture {
     List<Event<Ledger.Entry>> window = pond.register(fish).spawn("a").state().join();
     pond.close();
     try (var file = new SnapshotFile(folder.resolve("snapshots.db"))) {
-      assertThat(file.newest(new SnapshotFile.Range("window/a", 0, 9, 0, Long.MAX_VALUE))).isPresent();
+      assertThat(file.newest(new SnapshotFile.Range("window/a", 0, 9, 0, Long.MAX_VALUE)))
+          .isPresent();
     }
     reopen();
     assertThat(pond.register(fish).spawn("a").state().join()).isEqualTo(window).hasSize(3);
@@ -180,8 +193,10 @@ class SnapshotTest extends PondFixture {
 
   /** Builds a fish whose helper class holds the rate, and gives its state and its reducer calls. */
   private List<Object> stateUnderRate(Path build, int rate) throws Exception {
-    Path source = Files.writeString(Files.createDirectories(build).resolve("Rated.java"),
-        """
+    Path source =
+        Files.writeString(
+            Files.createDirectories(build).resolve("Rated.java"),
+            """
         import dev.tidepool.*;
         public class Rated implements Fish<Integer, Object> {
           public static int calls;
@@ -191,11 +206,17 @@ class SnapshotTest extends PondFixture {
           public Integer onEvent(Integer sum, Object event, Metadata meta) { calls++; return sum + Rates.get(); }
         }
         class Rates { static int get() { return %d; } }
-        """.formatted(rate));
-    assertThat(ToolProvider.getSystemJavaCompiler().run(null, null, null, "-proc:none", source.toString())).isZero();
-    try (var loader = new URLClassLoader(new URL[] {build.toUri().toURL()}, getClass().getClassLoader())) {
+        """
+                .formatted(rate));
+    assertThat(
+            ToolProvider.getSystemJavaCompiler()
+                .run(null, null, null, "-proc:none", source.toString()))
+        .isZero();
+    try (var loader =
+        new URLClassLoader(new URL[] {build.toUri().toURL()}, getClass().getClassLoader())) {
       Class<?> type = loader.loadClass("Rated");
-      Object state = pond.register((Fish<?, ?>) type.getConstructor().newInstance()).spawn("a").state().join();
+      Object state =
+          pond.register((Fish<?, ?>) type.getConstructor().newInstance()).spawn("a").state().join();
       reopen();
       return List.of(state, type.getField("calls").get(null));
     }

@@ -1,11 +1,12 @@
 package dev.tidepool.runtime.store;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import org.junit.jupiter.api.AfterEach;
+
+import dev.tidepool.runtime.store.BlockStore.Shelf;
 import java.util.ArrayList;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import dev.tidepool.runtime.store.BlockStore.Shelf;
 
 abstract class BlockStoreContract {
   private BlockStore store;

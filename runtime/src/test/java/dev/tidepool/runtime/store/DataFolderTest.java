@@ -2,19 +2,21 @@ package dev.tidepool.runtime.store;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import java.util.Arrays;
-import java.nio.file.Files;
-import java.io.IOException;
+
+import dev.tidepool.Pond;
+import dev.tidepool.runtime.Tidepool;
 import dev.tidepool.runtime.fixtures.JavaProcess;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.nio.file.Path;
-import dev.tidepool.Pond;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import dev.tidepool.runtime.Tidepool;
 import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
 class DataFolderTest {
   @TempDir Path folder;
   @TempDir Path scratch;
@@ -34,7 +36,8 @@ class DataFolderTest {
     try (JavaProcess owner = openElsewhere()) {
       nodeId = owner.awaitLine("result: open as ");
       Map<Path, String> before = contents();
-      assertThatThrownBy(() -> Tidepool.open(folder)).hasMessageContaining("process " + owner.pid() + " already has it open");
+      assertThatThrownBy(() -> Tidepool.open(folder))
+          .hasMessageContaining("process " + owner.pid() + " already has it open");
       assertThat(contents()).isEqualTo(before);
     }
     try (Pond pond = Tidepool.open(folder)) {
@@ -45,9 +48,11 @@ class DataFolderTest {
   @Test
   void l5_aSecondAttemptInThisProcessDoesNotLoosenTheLock() throws IOException {
     try (DataFolder held = DataFolder.claim(folder)) {
-      assertThatThrownBy(() -> Tidepool.open(held.resolve("."))).hasMessageContaining("this process already has it open");
+      assertThatThrownBy(() -> Tidepool.open(held.resolve(".")))
+          .hasMessageContaining("this process already has it open");
       try (JavaProcess other = openElsewhere()) {
-        assertThat(other.awaitLine("result: ")).contains("process " + ProcessHandle.current().pid());
+        assertThat(other.awaitLine("result: "))
+            .contains("process " + ProcessHandle.current().pid());
       }
     }
   }
@@ -57,14 +62,17 @@ class DataFolderTest {
     Tidepool.open(folder).close();
     Files.writeString(folder.resolve("tidepool.format"), "2\n");
     Map<Path, String> before = contents();
-    assertThatThrownBy(() -> Tidepool.open(folder)).hasMessageContainingAll("has format 2", "Upgrade Tidepool");
+    assertThatThrownBy(() -> Tidepool.open(folder))
+        .hasMessageContainingAll("has format 2", "Upgrade Tidepool");
     assertThat(contents()).isEqualTo(before);
   }
 
   @Test
   void aFileInPlaceOfTheFolderIsNamed() throws IOException {
     Path file = Files.createFile(folder.resolve("data"));
-    assertThatThrownBy(() -> Tidepool.open(file)).isInstanceOf(StorageException.class).hasMessageContaining("Cannot use " + file);
+    assertThatThrownBy(() -> Tidepool.open(file))
+        .isInstanceOf(StorageException.class)
+        .hasMessageContaining("Cannot use " + file);
   }
 
   private JavaProcess openElsewhere() throws IOException {
@@ -74,7 +82,10 @@ class DataFolderTest {
   private Map<Path, String> contents() throws IOException {
     var contents = new TreeMap<Path, String>();
     try (Stream<Path> files = Files.list(folder)) {
-      for (Path file : files.toList()) contents.put(file, Files.getLastModifiedTime(file) + " " + Arrays.hashCode(Files.readAllBytes(file)));
+      for (Path file : files.toList())
+        contents.put(
+            file,
+            Files.getLastModifiedTime(file) + " " + Arrays.hashCode(Files.readAllBytes(file)));
     }
     return contents;
   }

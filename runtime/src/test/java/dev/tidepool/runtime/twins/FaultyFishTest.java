@@ -3,34 +3,35 @@ package dev.tidepool.runtime.twins;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.entry;
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.BiFunction;
-import java.time.Duration;
-import dev.tidepool.runtime.fixtures.Eventually;
+
 import dev.tidepool.Fish;
 import dev.tidepool.FishType;
-import java.util.stream.IntStream;
-import dev.tidepool.runtime.fixtures.Ledger;
-import java.util.List;
-import java.util.Map;
 import dev.tidepool.Metadata;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.tidepool.runtime.fixtures.PondFixture;
-import dev.tidepool.runtime.fixtures.Recorder;
-import java.util.concurrent.Semaphore;
-import java.util.function.Supplier;
 import dev.tidepool.Tags;
-import org.junit.jupiter.api.Test;
 import dev.tidepool.Twin;
 import dev.tidepool.TwinFailedException;
 import dev.tidepool.TwinStatus;
 import dev.tidepool.Twins;
-import org.junit.jupiter.params.provider.ValueSource;
 import dev.tidepool.Where;
+import dev.tidepool.runtime.fixtures.Eventually;
+import dev.tidepool.runtime.fixtures.Ledger;
 import dev.tidepool.runtime.fixtures.Ledger.Account;
 import dev.tidepool.runtime.fixtures.Ledger.Paid;
 import dev.tidepool.runtime.fixtures.Ledger.Withdrawn;
+import dev.tidepool.runtime.fixtures.PondFixture;
+import dev.tidepool.runtime.fixtures.Recorder;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BiFunction;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class FaultyFishTest extends PondFixture {
   private static Ledger onWithdrawal(Runnable fault) {
@@ -48,13 +49,18 @@ class FaultyFishTest extends PondFixture {
   }
 
   @ParameterizedTest
-  @ValueSource(classes = {IllegalStateException.class, StackOverflowError.class, NoClassDefFoundError.class})
+  @ValueSource(
+      classes = {IllegalStateException.class, StackOverflowError.class, NoClassDefFoundError.class})
   void t2_aReducerThatThrowsFailsItsOwnTwinUntilItIsMended(Class<? extends Throwable> kind) {
-    Twins<Account> twins = pond.register(onWithdrawal(() -> {
-      if (kind == StackOverflowError.class) overflow(0);
-      if (kind == NoClassDefFoundError.class) throw new NoClassDefFoundError("com/example/Gone");
-      throw new IllegalStateException("bug");
-    }));
+    Twins<Account> twins =
+        pond.register(
+            onWithdrawal(
+                () -> {
+                  if (kind == StackOverflowError.class) overflow(0);
+                  if (kind == NoClassDefFoundError.class)
+                    throw new NoClassDefFoundError("com/example/Gone");
+                  throw new IllegalStateException("bug");
+                }));
     var observer = new Recorder<Account>();
     twins.spawn("a").observe(observer);
     payOnes("a", 200);
@@ -64,10 +70,14 @@ class FaultyFishTest extends PondFixture {
 
     Eventually.holds(() -> assertThat(observer.failures).hasSize(1));
     TwinFailedException failure = observer.failures.get(0);
-    assertThat(failure).hasCauseInstanceOf(kind).hasMessageContainingAll("ledger/a", fatal.eventId());
+    assertThat(failure)
+        .hasCauseInstanceOf(kind)
+        .hasMessageContainingAll("ledger/a", fatal.eventId());
     assertThat(failure.event()).contains(fatal);
-    assertThatThrownBy(() -> twins.spawn("a").state().join()).hasCauseInstanceOf(TwinFailedException.class);
-    assertThatThrownBy(() -> twins.spawn("a").run(account -> List.of()).join()).hasCauseInstanceOf(TwinFailedException.class);
+    assertThatThrownBy(() -> twins.spawn("a").state().join())
+        .hasCauseInstanceOf(TwinFailedException.class);
+    assertThatThrownBy(() -> twins.spawn("a").run(account -> List.of()).join())
+        .hasCauseInstanceOf(TwinFailedException.class);
     assertThat(twins.spawn("a").status().join().events()).isEqualTo(200);
     assertThat(twins.spawn("b").state().join().balance()).isEqualTo(3);
 
@@ -84,11 +94,13 @@ class FaultyFishTest extends PondFixture {
     twins.spawn("stuck0").observe(observer);
     int stuck = 3 * Runtime.getRuntime().availableProcessors();
     try {
-      List<Metadata> fatal = IntStream.range(0, stuck).mapToObj(i -> book("stuck" + i, new Withdrawn(0))).toList();
+      List<Metadata> fatal =
+          IntStream.range(0, stuck).mapToObj(i -> book("stuck" + i, new Withdrawn(0))).toList();
       book("b", new Paid(3));
       assertThat(twins.spawn("b").state().join().balance()).isEqualTo(3);
       for (int i = 0; i < stuck; i++) {
-        assertThatThrownBy(twins.spawn("stuck" + i).state()::join).hasMessageContainingAll("is stuck", fatal.get(i).eventId());
+        assertThatThrownBy(twins.spawn("stuck" + i).state()::join)
+            .hasMessageContainingAll("is stuck", fatal.get(i).eventId());
       }
       Eventually.holds(() -> assertThat(observer.failures).hasSize(1));
     } finally {
@@ -104,9 +116,13 @@ class FaultyFishTest extends PondFixture {
     var spinning = new AtomicBoolean(true);
     try {
       book("a", new Withdrawn(0));
-      Twin<Account> twin = pond.register(onWithdrawal(() -> {
-        while (spinning.get()) Thread.onSpinWait();
-      })).spawn("a");
+      Twin<Account> twin =
+          pond.register(
+                  onWithdrawal(
+                      () -> {
+                        while (spinning.get()) Thread.onSpinWait();
+                      }))
+              .spawn("a");
       assertThatThrownBy(twin.state()::join).hasMessageContaining("is stuck");
       reopen();
       assertThat(pond.register(new Ledger()).spawn("a").status().join().events()).isEqualTo(1);
@@ -124,7 +140,8 @@ class FaultyFishTest extends PondFixture {
     pond.publish(tags, Map.of("type", "paid", "amount", 2, "memo", "extra")).join();
 
     TwinStatus<Account> status = pond.register(new Ledger()).spawn("a").status().join();
-    assertThat(List.of(status.state().balance(), status.events(), status.skipped())).isEqualTo(List.of(3, 2L, 2L));
+    assertThat(List.of(status.state().balance(), status.events(), status.skipped()))
+        .isEqualTo(List.of(3, 2L, 2L));
     assertThat(status.recentSkips().get(0).event()).isEqualTo(unknown);
     assertThat(status.recentSkips().get(0).reason()).contains("refunded");
     assertThat(status.recentSkips().get(1).reason()).contains("amount", "lots");
@@ -138,7 +155,8 @@ class FaultyFishTest extends PondFixture {
     private final int[] sum = new int[1];
   }
 
-  private record Adding<S>(Supplier<S> initial, BiFunction<S, Integer, S> add) implements Fish<S, Paid> {
+  private record Adding<S>(Supplier<S> initial, BiFunction<S, Integer, S> add)
+      implements Fish<S, Paid> {
     @Override
     public FishType type() {
       return FishType.of("adding", 1);
@@ -162,35 +180,51 @@ class FaultyFishTest extends PondFixture {
 
   @Test
   void t5_aStateChangedInPlaceIsRefusedByName() {
-    Twin<Tally> twin = pond.register(new Adding<>(Tally::new, (tally, amount) -> {
-      tally.sum[0] += amount;
-      return tally;
-    })).spawn("a");
+    Twin<Tally> twin =
+        pond.register(
+                new Adding<>(
+                    Tally::new,
+                    (tally, amount) -> {
+                      tally.sum[0] += amount;
+                      return tally;
+                    }))
+            .spawn("a");
     book("a", new Paid(1));
-    assertThatThrownBy(twin.state()::join).hasMessageContainingAll(Tally.class.getName(), "changed in place");
+    assertThatThrownBy(twin.state()::join)
+        .hasMessageContainingAll(Tally.class.getName(), "changed in place");
   }
 
   @Test
   void t5_aSharedInitialStateThatOneTwinChangesLaterIsRefusedForAll() {
     var shared = new Basket(new ArrayList<>());
-    Twins<Basket> twins = pond.register(new Adding<>(() -> shared, (basket, amount) -> {
-      if (amount > 1) basket.items().add(amount);
-      return new Basket(basket.items());
-    }));
+    Twins<Basket> twins =
+        pond.register(
+            new Adding<>(
+                () -> shared,
+                (basket, amount) -> {
+                  if (amount > 1) basket.items().add(amount);
+                  return new Basket(basket.items());
+                }));
     payOnes("a", 100);
     assertThat(twins.spawn("a").state().join().items()).isEmpty();
     book("a", new Paid(2));
     assertThatThrownBy(twins.spawn("a").state()::join).hasMessageContaining(Basket.class.getName());
-    assertThatThrownBy(twins.spawn("untouched").state()::join).hasMessageContaining(Basket.class.getName());
+    assertThatThrownBy(twins.spawn("untouched").state()::join)
+        .hasMessageContaining(Basket.class.getName());
   }
 
   @Test
   void t5_aMutableListThatIsCopiedIsFine() {
-    Twin<Basket> twin = pond.register(new Adding<>(() -> new Basket(new ArrayList<>()), (basket, amount) -> {
-      var items = new ArrayList<>(basket.items());
-      items.add(amount);
-      return new Basket(items);
-    })).spawn("a");
+    Twin<Basket> twin =
+        pond.register(
+                new Adding<>(
+                    () -> new Basket(new ArrayList<>()),
+                    (basket, amount) -> {
+                      var items = new ArrayList<>(basket.items());
+                      items.add(amount);
+                      return new Basket(items);
+                    }))
+            .spawn("a");
     List<Metadata> paid = payOnes("a", 100);
     twin.state().join();
     arrive(paid.get(70).lamport() - 1, entry("a", new Paid(9)));

@@ -1,27 +1,28 @@
 package dev.tidepool.runtime.twins;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import java.util.ArrayDeque;
-import java.util.ArrayList;
-import java.util.concurrent.CompletableFuture;
-import java.time.Duration;
-import dev.tidepool.runtime.fixtures.Eventually;
-import java.io.IOException;
-import dev.tidepool.runtime.fixtures.JavaProcess;
-import dev.tidepool.runtime.fixtures.Ledger;
-import java.util.List;
-import java.nio.file.Path;
+
 import dev.tidepool.Pond;
-import dev.tidepool.runtime.fixtures.PondFixture;
-import java.util.stream.Stream;
 import dev.tidepool.Subscription;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import dev.tidepool.runtime.Tidepool;
 import dev.tidepool.Twin;
 import dev.tidepool.Twins;
-import java.lang.ref.WeakReference;
+import dev.tidepool.runtime.Tidepool;
+import dev.tidepool.runtime.fixtures.Eventually;
+import dev.tidepool.runtime.fixtures.JavaProcess;
+import dev.tidepool.runtime.fixtures.Ledger;
 import dev.tidepool.runtime.fixtures.Ledger.Account;
+import dev.tidepool.runtime.fixtures.PondFixture;
+import java.io.IOException;
+import java.lang.ref.WeakReference;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Row T8. */
 class MemoryTest extends PondFixture {
@@ -40,7 +41,8 @@ class MemoryTest extends PondFixture {
 
   @Test
   void t8_aMillionTwinsTouchedOnceFitInASmallHeap(@TempDir Path scratch) throws IOException {
-    List<String> options = List.of("-Xmx96m", "-XX:+ExitOnOutOfMemoryError", "-Djava.io.tmpdir=" + scratch);
+    List<String> options =
+        List.of("-Xmx96m", "-XX:+ExitOnOutOfMemoryError", "-Djava.io.tmpdir=" + scratch);
     try (var process = new JavaProcess(options, MemoryTest.class, scratch.resolve("data"))) {
       assertThat(process.awaitLine("answered ")).isEqualTo("1000000");
     }
@@ -71,16 +73,23 @@ class MemoryTest extends PondFixture {
     book("a", new Ledger.Paid(1));
     var cancelled = new ArrayList<WeakReference<Subscription>>();
     for (int i = 0; i < 2_000; i++) {
-      Stream.of(twin.observe(account -> {}), twin.onTimeTravel(report -> {}), twin.keepRunning(account -> List.of()),
-              pond.subscribe(Ledger.ACCOUNT, event -> {}), twins.observeAll(Ledger.ACCOUNT, seed -> "a", account -> false, open -> {}))
-          .forEach(subscription -> {
-            subscription.close();
-            cancelled.add(new WeakReference<>(subscription));
-          });
+      Stream.of(
+              twin.observe(account -> {}),
+              twin.onTimeTravel(report -> {}),
+              twin.keepRunning(account -> List.of()),
+              pond.subscribe(Ledger.ACCOUNT, event -> {}),
+              twins.observeAll(Ledger.ACCOUNT, seed -> "a", account -> false, open -> {}))
+          .forEach(
+              subscription -> {
+                subscription.close();
+                cancelled.add(new WeakReference<>(subscription));
+              });
     }
-    Eventually.holds(() -> {
-      System.gc();
-      assertThat(cancelled.stream().filter(reference -> reference.get() != null).count()).isZero();
-    });
+    Eventually.holds(
+        () -> {
+          System.gc();
+          assertThat(cancelled.stream().filter(reference -> reference.get() != null).count())
+              .isZero();
+        });
   }
 }

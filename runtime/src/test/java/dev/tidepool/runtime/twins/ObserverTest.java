@@ -2,30 +2,31 @@ package dev.tidepool.runtime.twins;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.entry;
-import java.util.Collections;
-import java.util.stream.Collectors;
-import java.util.concurrent.CompletableFuture;
-import dev.tidepool.runtime.fixtures.Device;
-import dev.tidepool.runtime.log.EventLog;
-import dev.tidepool.runtime.fixtures.Eventually;
-import java.util.HashMap;
-import dev.tidepool.runtime.fixtures.Ledger;
-import java.util.List;
-import java.util.Map;
-import dev.tidepool.runtime.store.MemoryBlockStore;
+
 import dev.tidepool.Metadata;
-import dev.tidepool.runtime.pond.Node;
-import dev.tidepool.runtime.fixtures.PondFixture;
-import java.util.Random;
-import dev.tidepool.runtime.fixtures.Recorder;
-import dev.tidepool.runtime.fixtures.ShuffledHost;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
 import dev.tidepool.TimeTravel;
 import dev.tidepool.Twin;
+import dev.tidepool.runtime.fixtures.Device;
+import dev.tidepool.runtime.fixtures.Eventually;
+import dev.tidepool.runtime.fixtures.Ledger;
 import dev.tidepool.runtime.fixtures.Ledger.Account;
 import dev.tidepool.runtime.fixtures.Ledger.Paid;
 import dev.tidepool.runtime.fixtures.Ledger.Withdrawn;
+import dev.tidepool.runtime.fixtures.PondFixture;
+import dev.tidepool.runtime.fixtures.Recorder;
+import dev.tidepool.runtime.fixtures.ShuffledHost;
+import dev.tidepool.runtime.log.EventLog;
+import dev.tidepool.runtime.pond.Node;
+import dev.tidepool.runtime.store.MemoryBlockStore;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 
 class ObserverTest extends PondFixture {
   @Test
@@ -34,10 +35,11 @@ class ObserverTest extends PondFixture {
     var gate = new CompletableFuture<Boolean>();
     List<Recorder<Account>> blocked = Stream.generate(Recorder<Account>::new).limit(100).toList();
     for (Recorder<Account> recorder : blocked) {
-      twin.observe(account -> {
-        recorder.onState(account);
-        gate.join();
-      });
+      twin.observe(
+          account -> {
+            recorder.onState(account);
+            gate.join();
+          });
     }
     blocked.forEach(recorder -> recorder.awaitLast(account -> true));
     var free = new Recorder<Account>();
@@ -47,17 +49,21 @@ class ObserverTest extends PondFixture {
 
     gate.complete(true);
     for (Recorder<Account> recorder : blocked) {
-      Eventually.holds(() -> assertThat(recorder.seen).extracting(Account::balance).containsExactly(0, 200));
+      Eventually.holds(
+          () -> assertThat(recorder.seen).extracting(Account::balance).containsExactly(0, 200));
     }
   }
 
   @Test
   void t7_anObserverThatThrowsIsStillGivenTheNextState() {
     var states = new Recorder<Account>();
-    pond.register(new Ledger()).spawn("a").observe(account -> {
-      states.onState(account);
-      throw new AssertionError("observer");
-    });
+    pond.register(new Ledger())
+        .spawn("a")
+        .observe(
+            account -> {
+              states.onState(account);
+              throw new AssertionError("observer");
+            });
     states.awaitLast(account -> account.balance() == 0);
     book("a", new Paid(1));
     states.awaitLast(account -> account.balance() == 1);
@@ -66,7 +72,8 @@ class ObserverTest extends PondFixture {
   @Test
   void t7_aHugeTwinYieldsToOthersAndMissesNothingMeanwhile() {
     var host = new ShuffledHost(new Random(7), new HashMap<>());
-    var node = new Node(host, EventLog.open(new MemoryBlockStore(), host.random()), Settings.DEFAULTS);
+    var node =
+        new Node(host, EventLog.open(new MemoryBlockStore(), host.random()), Settings.DEFAULTS);
     node.publish(Collections.nCopies(100_000, entry("huge", new Paid(1)))).join();
     var fish = new Ledger();
     var states = new Recorder<Account>();
@@ -87,10 +94,11 @@ class ObserverTest extends PondFixture {
     var reports = new Recorder<TimeTravel<Account>>();
     book("a", new Paid(0));
     twin.state().join();
-    twin.onTimeTravel(report -> {
-      reports.accept(report);
-      gate.join();
-    });
+    twin.onTimeTravel(
+        report -> {
+          reports.accept(report);
+          gate.join();
+        });
     var device = new Device("slow");
     for (int i = 1; i <= 1_100; i++) {
       Device.deliver(pond, device.write(i, entry("a", new Paid(1))));
@@ -98,7 +106,8 @@ class ObserverTest extends PondFixture {
       if (i == 1) reports.awaitLast(report -> true);
     }
     gate.complete(true);
-    assertThat(reports.awaitLast(report -> report.after().balance() == 1_100).late()).hasSize(1_100 - 1_024);
+    assertThat(reports.awaitLast(report -> report.after().balance() == 1_100).late())
+        .hasSize(1_100 - 1_024);
     assertThat(reports.seen).hasSize(1_025);
   }
 
@@ -111,7 +120,8 @@ class ObserverTest extends PondFixture {
     book("a", new Withdrawn(1));
     twin.state().join();
     book("a", new Paid(1));
-    Eventually.holds(() -> assertThat(states.seen).extracting(Account::balance).containsExactly(0, 1));
+    Eventually.holds(
+        () -> assertThat(states.seen).extracting(Account::balance).containsExactly(0, 1));
   }
 
   @Test
@@ -123,11 +133,17 @@ class ObserverTest extends PondFixture {
     book("b", new Paid(7));
     book("a", new Paid(1));
     var boards = new Recorder<Map<String, Integer>>();
-    pond.register(new Ledger()).observeAll(
-        Ledger.ACCOUNT.as(Paid.class),
-        seed -> Ledger.ACCOUNT.idIn(seed.meta()).orElseThrow(),
-        account -> account.balance() == 0,
-        open -> boards.accept(open.entrySet().stream().collect(Collectors.toMap(Map.Entry::getKey, twin -> twin.getValue().balance()))));
+    pond.register(new Ledger())
+        .observeAll(
+            Ledger.ACCOUNT.as(Paid.class),
+            seed -> Ledger.ACCOUNT.idIn(seed.meta()).orElseThrow(),
+            account -> account.balance() == 0,
+            open ->
+                boards.accept(
+                    open.entrySet().stream()
+                        .collect(
+                            Collectors.toMap(
+                                Map.Entry::getKey, twin -> twin.getValue().balance()))));
     boards.awaitLast(board -> true);
     assertThat(boards.seen).containsExactly(Map.of("a", 6, "b", 7));
 

@@ -2,37 +2,39 @@ package dev.tidepool.runtime.twins;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import java.util.ArrayDeque;
-import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.concurrent.CompletableFuture;
-import java.util.Deque;
-import dev.tidepool.runtime.fixtures.Device;
+
 import dev.tidepool.Event;
-import dev.tidepool.runtime.log.EventLog;
-import net.jqwik.api.ForAll;
-import java.util.HashMap;
-import java.util.HashSet;
-import java.util.stream.IntStream;
-import dev.tidepool.runtime.fixtures.Ledger;
-import java.util.List;
-import java.util.Map;
-import dev.tidepool.runtime.store.MemoryBlockStore;
 import dev.tidepool.Metadata;
 import dev.tidepool.NewEvent;
-import dev.tidepool.runtime.pond.Node;
 import dev.tidepool.Order;
-import net.jqwik.api.Property;
-import java.util.Random;
-import dev.tidepool.runtime.fixtures.Recorder;
-import java.util.Set;
-import dev.tidepool.runtime.fixtures.ShuffledHost;
-import dev.tidepool.runtime.log.StoredEvent;
-import java.util.stream.Stream;
 import dev.tidepool.Tags;
 import dev.tidepool.TimeTravel;
 import dev.tidepool.Twin;
 import dev.tidepool.TwinStatus;
+import dev.tidepool.runtime.fixtures.Device;
+import dev.tidepool.runtime.fixtures.Ledger;
+import dev.tidepool.runtime.fixtures.Recorder;
+import dev.tidepool.runtime.fixtures.ShuffledHost;
+import dev.tidepool.runtime.log.EventLog;
+import dev.tidepool.runtime.log.StoredEvent;
+import dev.tidepool.runtime.pond.Node;
+import dev.tidepool.runtime.store.MemoryBlockStore;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+
 /** The one invariant, under any arrival order, batching, scheduling, sleep, crash and restart. */
 class PlainFoldTest {
   private static final int POISON = 13;
@@ -59,7 +61,8 @@ class PlainFoldTest {
 
     @Override
     public Account onEvent(Account account, Entry entry, Metadata meta) {
-      if (entry.equals(new Paid(POISON)) && account.balance() % 3 == 0) throw new IllegalStateException("poison");
+      if (entry.equals(new Paid(POISON)) && account.balance() % 3 == 0)
+        throw new IllegalStateException("poison");
       return super.onEvent(account, entry, meta);
     }
   }
@@ -71,7 +74,8 @@ class PlainFoldTest {
   }
 
   /** The state is null after a failure. The effective events are those since the last reset. */
-  private record Outcome(Ledger.Account state, long events, long skipped, Set<Metadata> effective) {}
+  private record Outcome(
+      Ledger.Account state, long events, long skipped, Set<Metadata> effective) {}
 
   private Random random;
   private Moody fish;
@@ -97,10 +101,13 @@ class PlainFoldTest {
         case 3, 4 -> IntStream.range(0, 3).forEach(round -> host.letTimePass());
         case 5 -> assertPastAgrees();
         case 6 -> {
-          if (observer == null) twin.observe(observer = new Recorder<>());
+          if (observer != null) continue;
+          observer = new Recorder<>();
+          twin.observe(observer);
         }
         case 7 -> {
-          if (observer != null) assertThat(observer.seen).as("no half-way state").isSubsetOf(possible);
+          if (observer != null)
+            assertThat(observer.seen).as("no half-way state").isSubsetOf(possible);
           observer = null;
           if (random.nextBoolean()) node.close();
           start();
@@ -111,7 +118,8 @@ class PlainFoldTest {
     host.runAll();
     host.letTimePass();
     Ledger.Account expected = plainFold(held).state;
-    if (observer != null && expected != null) assertThat(observer.seen).isSubsetOf(possible).endsWith(expected);
+    if (observer != null && expected != null)
+      assertThat(observer.seen).isSubsetOf(possible).endsWith(expected);
     assertAgrees();
   }
 
@@ -136,7 +144,10 @@ class PlainFoldTest {
         assertThat(report.before()).isEqualTo(before.state);
         assertThat(report.after()).isEqualTo(after.state);
         assertThat(report.late()).extracting(Event::meta).noneMatch(old::contains);
-        if (!fish.resets) assertThat(report.undone()).extracting(Event::meta).containsExactlyInAnyOrderElementsOf(undone);
+        if (!fish.resets)
+          assertThat(report.undone())
+              .extracting(Event::meta)
+              .containsExactlyInAnyOrderElementsOf(undone);
       }
     }
   }
@@ -152,16 +163,22 @@ class PlainFoldTest {
 
   private void start() {
     host = new ShuffledHost(random, snapshots);
-    node = new Node(host, EventLog.open(disk, random, 1L << random.nextInt(11, 18)), Settings.DEFAULTS);
+    node =
+        new Node(
+            host, EventLog.open(disk, random, 1L << random.nextInt(11, 18)), Settings.DEFAULTS);
     twin = node.register(fish).spawn("a");
   }
 
   private void deliverChunk(List<Deque<Written>> streams) {
     int pick = random.nextInt(streams.size());
     Deque<Written> stream = streams.get(pick);
-    List<Written> chunk = Stream.generate(stream::remove).limit(Math.min(stream.size(), 1 << random.nextInt(8))).toList();
+    List<Written> chunk =
+        Stream.generate(stream::remove)
+            .limit(Math.min(stream.size(), 1 << random.nextInt(8)))
+            .toList();
     if (stream.isEmpty()) streams.remove(pick);
-    CompletableFuture<Void> stored = node.writer().receive(chunk.stream().map(Written::stored).toList());
+    CompletableFuture<Void> stored =
+        node.writer().receive(chunk.stream().map(Written::stored).toList());
     while (!stored.isDone()) host.runSome(1);
     held.addAll(chunk);
   }
@@ -170,18 +187,24 @@ class PlainFoldTest {
     Outcome expected = plainFold(held);
     TwinStatus<Ledger.Account> status = twin.status().join();
     assertThat(status.failure().isPresent() ? null : status.state()).isEqualTo(expected.state);
-    assertThat(List.of(status.events(), status.skipped())).containsExactly(expected.events, expected.skipped);
+    assertThat(List.of(status.events(), status.skipped()))
+        .containsExactly(expected.events, expected.skipped);
   }
 
   private void assertPastAgrees() {
     Metadata at = held.get(random.nextInt(held.size())).meta();
-    Ledger.Account expected = plainFold(held.stream().filter(event -> plainOrder().compare(event.meta(), at) <= 0).toList()).state;
-    if (expected == null) assertThatThrownBy(() -> twin.stateAt(at).join()).hasRootCauseMessage("poison");
+    Ledger.Account expected =
+        plainFold(
+                held.stream().filter(event -> plainOrder().compare(event.meta(), at) <= 0).toList())
+            .state;
+    if (expected == null)
+      assertThatThrownBy(() -> twin.stateAt(at).join()).hasRootCauseMessage("poison");
     else assertThat(twin.stateAt(at).join()).isEqualTo(expected);
   }
 
   private Comparator<Metadata> plainOrder() {
-    return Comparator.<Metadata>comparingLong(meta -> fish.order == Order.TIME ? meta.timestampMicros() : 0)
+    return Comparator.<Metadata>comparingLong(
+            meta -> fish.order == Order.TIME ? meta.timestampMicros() : 0)
         .thenComparingLong(Metadata::lamport)
         .thenComparing(Metadata::stream);
   }
@@ -192,7 +215,8 @@ class PlainFoldTest {
     long skipped = 0;
     var keys = new HashSet<String>();
     var effective = new HashSet<Metadata>();
-    for (Written event : events.stream().sorted(Comparator.comparing(Written::meta, plainOrder())).toList()) {
+    for (Written event :
+        events.stream().sorted(Comparator.comparing(Written::meta, plainOrder())).toList()) {
       String key = event.meta().idempotencyKey();
       if (!event.meta().tags().contains("account:a") || (key != null && !keys.add(key))) continue;
       if (!(event.payload instanceof Ledger.Entry entry)) {
@@ -227,10 +251,14 @@ class PlainFoldTest {
       long lamport = random.nextInt(300);
       for (int left = random.nextInt(1, 300); left > 0; left--) {
         Object payload = randomPayload(resetOdds);
-        NewEvent event = Tags.named("account", random.nextInt(5) == 0 ? "account:b" : "account:a").event(payload);
-        if (random.nextInt(payload instanceof Ledger.Counted ? 2 : 12) == 0) event = event.withKey("key" + random.nextInt(30));
+        NewEvent event =
+            Tags.named("account", random.nextInt(5) == 0 ? "account:b" : "account:a")
+                .event(payload);
+        if (random.nextInt(payload instanceof Ledger.Counted ? 2 : 12) == 0)
+          event = event.withKey("key" + random.nextInt(30));
         lamport += random.nextInt(1, 4);
-        stream.add(new Written(device.write(lamport, lamport + random.nextInt(-40, 40), event), payload));
+        stream.add(
+            new Written(device.write(lamport, lamport + random.nextInt(-40, 40), event), payload));
       }
       streams.add(stream);
     }
@@ -241,6 +269,8 @@ class PlainFoldTest {
     if (random.nextInt(resetOdds) == 0) return new Ledger.Counted(random.nextInt(20));
     if (random.nextInt(600) == 0) return new Ledger.Paid(POISON);
     if (random.nextInt(40) == 0) return "unreadable";
-    return random.nextBoolean() ? new Ledger.Paid(random.nextInt(8)) : new Ledger.Withdrawn(random.nextInt(12));
+    return random.nextBoolean()
+        ? new Ledger.Paid(random.nextInt(8))
+        : new Ledger.Withdrawn(random.nextInt(12));
   }
 }
