@@ -5,6 +5,7 @@ import io.aeron.Aeron;
 import io.aeron.driver.MediaDriver;
 import io.aeron.driver.ThreadingMode;
 import io.aeron.driver.ext.CubicCongestionControlSupplier;
+import io.aeron.exceptions.ConductorServiceTimeoutException;
 import java.nio.file.Path;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
@@ -41,7 +42,7 @@ final class Driver implements AutoCloseable {
    */
   Driver(Path folder, SwarmSocket socket, Clock clock, Consumer<String> problems) {
     // Aeron's own handler would exit the JVM.
-    ErrorHandler errors = error -> problems.accept("Aeron reports: " + error);
+    ErrorHandler errors = error -> problems.accept(explain(error));
     // Aeron times its client out by this clock, so it must not follow steps of the wall clock.
     long startMillis = clock.wallMicros() / 1000;
     long startNanos = clock.monotonicNanos();
@@ -71,6 +72,12 @@ final class Driver implements AutoCloseable {
       driver.close();
       throw e;
     }
+  }
+
+  private static String explain(Throwable error) {
+    return error instanceof ConductorServiceTimeoutException
+        ? "This process was paused for over 10 s, so its links start afresh."
+        : "Aeron reports: " + error;
   }
 
   private static MediaDriver.Context settings() {

@@ -179,6 +179,28 @@ class SwarmTest {
   }
 
   @Test
+  void aRelayTakesOverFromALinkThatFellSilentUntilItReturns() throws IOException {
+    Member reader = listener();
+    var tap = new Tap(reader.swarm.address());
+    opened.add(tap);
+    var author = new Member(new MemoryBlockStore(), key, ANY_PORT, tap.address());
+    author.publish(1, 10);
+    reader.awaitEvents(1);
+    var relay =
+        new Member(
+            new MemoryBlockStore(), key, null, author.swarm.address(), reader.swarm.address());
+
+    tap.loss = 1;
+    author.publish(1, 10);
+    reader.awaitEvents(2);
+
+    relay.close();
+    reader.publish(1, 10);
+    tap.loss = 0;
+    author.awaitEvents(3);
+  }
+
+  @Test
   void aWrongKeyIsLoggedOnceAndMovesNothing() {
     Member listener = listener();
     listener.publish(1, 10);
