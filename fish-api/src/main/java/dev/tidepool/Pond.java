@@ -21,6 +21,9 @@ public interface Pond extends AutoCloseable {
 
   int MAX_BATCH_EVENTS = 100_000;
 
+  /** The most tags that the events of one batch may carry together. */
+  int MAX_BATCH_TAGS = 2_000_000;
+
   /** 43 characters, which stay the same for as long as the data folder lives. */
   String nodeId();
 

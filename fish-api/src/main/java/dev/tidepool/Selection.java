@@ -47,9 +47,9 @@ public sealed interface Selection {
     private static final Pattern APP_ID = Pattern.compile("[a-z0-9-]++(?:\\.[a-z0-9-]++)*+");
 
     public FromApp {
-      if (!APP_ID.matcher(appId).matches()) {
+      if (appId.length() > 255 || !APP_ID.matcher(appId).matches()) {
         throw new IllegalArgumentException(
-            "\"%s\" is not an app id. Use a-z, 0-9 and '-', in groups joined by dots: com.example.line-1."
+            "\"%s\" is not an app id. Use up to 255 of a-z, 0-9 and '-', in groups joined by dots: com.example.line-1."
                 .formatted(appId));
       }
     }

@@ -26,7 +26,18 @@ public record Draft(
 
   static void checkBatch(List<Draft> batch) {
     long bytes = 0;
-    for (Draft draft : batch) bytes += draft.bytes();
+    long tags = 0;
+    for (Draft draft : batch) {
+      bytes += draft.bytes();
+      tags += draft.tags.size();
+    }
+    // Each tag also takes a few bytes of its own in a block, which must fit a peer's largest
+    // message.
+    if (tags > Pond.MAX_BATCH_TAGS) {
+      throw new IllegalArgumentException(
+          "The batch carries %d tags, and the limit is %d. Split it."
+              .formatted(tags, Pond.MAX_BATCH_TAGS));
+    }
     if (bytes > Pond.MAX_BATCH_BYTES || batch.size() > Pond.MAX_BATCH_EVENTS) {
       throw new IllegalArgumentException(
           "The batch has %d events in %d bytes, and the limits are %d events and %d bytes. Split it."

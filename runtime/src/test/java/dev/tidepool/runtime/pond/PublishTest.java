@@ -44,6 +44,10 @@ class PublishTest extends PondFixture {
             () ->
                 pond.publish(Collections.nCopies(Pond.MAX_BATCH_EVENTS + 1, Tags.named().event(0))))
         .hasMessageContaining("100001 events");
+    NewEvent manyTags =
+        Tags.named(IntStream.range(0, 1_000).mapToObj(String::valueOf).toList()).event(0);
+    assertThatThrownBy(() -> pond.publish(Collections.nCopies(2_001, manyTags)))
+        .hasMessageContaining("2001000 tags");
     reopen();
     assertThat(pond.query(Tag.of("t", byte[].class)))
         .hasSize(16)
