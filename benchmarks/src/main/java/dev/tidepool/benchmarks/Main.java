@@ -1,0 +1,128 @@
+package dev.tidepool.benchmarks;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.tidepool.benchmarks.harness.Bench;
+import dev.tidepool.benchmarks.harness.Report;
+import dev.tidepool.benchmarks.harness.Workload;
+import dev.tidepool.benchmarks.workloads.Ingest;
+import dev.tidepool.benchmarks.workloads.LateEvent;
+import dev.tidepool.benchmarks.workloads.LiveTwins;
+import dev.tidepool.benchmarks.workloads.Wake;
+import dev.tidepool.node.cli.BadInputException;
+import dev.tidepool.node.cli.Errors;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** The {@code benchmarks/run} command. */
+@Command(
+    name = "benchmarks/run",
+    sortOptions = false,
+    footer = {
+      "%nExample:",
+      "  benchmarks/run --quick ingest wake",
+      "%nExit status: 0 done, 1 a wrong result or a missed count target, 2 wrong use."
+    })
+public final class Main implements Callable<Integer> {
+  private static final List<Workload> WORKLOADS =
+      List.of(new Ingest(), new LiveTwins(), new Wake(), new LateEvent());
+
+  @Option(names = "--quick", description = "Fewer rounds, and smaller ones.")
+  boolean quick;
+
+  @Option(names = "--json", description = "Prints a JSON list in place of the table.")
+  boolean json;
+
+  @Option(
+      names = "--folder",
+      paramLabel = "DIR",
+      description = "Where data is written, and then removed. Default: benchmarks/target.")
+  Path folder = Path.of("target");
+
+  @Option(
+      names = {"-h", "--help"},
+      usageHelp = true,
+      description = "Shows this help.")
+  boolean help;
+
+  @Parameters(paramLabel = "WORKLOAD", description = "What to run. Default: all.")
+  List<String> names = List.of();
+
+  private final Map<String, Workload> known = new LinkedHashMap<>();
+  private final PrintWriter out;
+  private final PrintWriter err;
+
+  Main(List<Workload> workloads, PrintWriter out, PrintWriter err) {
+    workloads.forEach(workload -> known.put(workload.name(), workload));
+    this.out = out;
+    this.err = err;
+  }
+
+  public static void main(String[] args) {
+    var out = new PrintWriter(System.out, true, UTF_8);
+    var err = new PrintWriter(System.err, true, UTF_8);
+    System.exit(new Main(WORKLOADS, out, err).run(args));
+  }
+
+  int run(String... args) {
+    var command = new CommandLine(this);
+    command
+        .getCommandSpec()
+        .usageMessage()
+        .description("Times Tidepool beside its peers. " + choices());
+    return command
+        .setOut(out)
+        .setErr(err)
+        .setUsageHelpWidth(100)
+        .setOverwrittenOptionsAllowed(true)
+        .setParameterExceptionHandler((wrongUse, given) -> Errors.report(wrongUse, err))
+        .setExecutionExceptionHandler((failure, line, parsed) -> Errors.report(failure, err))
+        .execute(args);
+  }
+
+  @Override
+  public Integer call() throws IOException {
+    List<Workload> chosen =
+        names.isEmpty()
+            ? List.copyOf(known.values())
+            : names.stream().distinct().map(this::named).toList();
+    var report = new Report();
+    boolean allRan = true;
+    for (Workload workload : chosen) {
+      err.println("Running " + workload.name() + "...");
+      try (var bench = new Bench(quick, folder, err::println)) {
+        report.add(workload.name(), workload.run(bench));
+      } catch (Exception failure) {
+        // The other workloads' figures are still worth having.
+        err.println("The workload " + workload.name() + " failed.");
+        Errors.report(failure, err);
+        allRan = false;
+      }
+    }
+    out.println(json ? report.json() : report.table());
+    List<String> missed = report.missedCounts();
+    missed.forEach(err::println);
+    return allRan && missed.isEmpty() ? ExitCode.OK : ExitCode.SOFTWARE;
+  }
+
+  private Workload named(String name) {
+    Workload workload = known.get(name);
+    if (workload == null)
+      throw new BadInputException("There is no workload \"%s\". %s".formatted(name, choices()));
+    return workload;
+  }
+
+  private String choices() {
+    return "The workloads are " + String.join(", ", known.keySet()) + ".";
+  }
+}

@@ -1,0 +1,45 @@
+package dev.tidepool.benchmarks.factory;
+
+import dev.tidepool.Pond;
+import dev.tidepool.benchmarks.factory.FactoryEvent.Machined;
+import dev.tidepool.benchmarks.harness.Check;
+import java.util.ArrayDeque;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.function.Function;
+
+/** Writes events in batches, with the same number in flight for every contender. */
+public final class Batches {
+  private static final int IN_FLIGHT = 8;
+
+  private Batches() {}
+
+  public static void publish(Pond pond, List<Machined> events)
+      throws InterruptedException, ExecutionException {
+    write(events, batch -> pond.publish(batch.stream().map(Machined::tagged).toList()));
+  }
+
+  /** Writes each event on its own, with as many in flight as the batches would hold. */
+  public static void writeSingly(
+      List<Machined> events, Function<Machined, CompletableFuture<?>> store)
+      throws InterruptedException, ExecutionException {
+    write(
+        events,
+        batch ->
+            CompletableFuture.allOf(
+                batch.stream().map(store).toArray(CompletableFuture<?>[]::new)));
+  }
+
+  /** Returns once every batch is acknowledged. */
+  public static void write(
+      List<Machined> events, Function<List<Machined>, CompletableFuture<?>> store)
+      throws InterruptedException, ExecutionException {
+    var open = new ArrayDeque<CompletableFuture<?>>();
+    for (List<Machined> batch : Factory.inBatches(events)) {
+      if (open.size() == IN_FLIGHT) Check.await("a batch to be stored", open.remove());
+      open.add(store.apply(batch));
+    }
+    for (CompletableFuture<?> last : open) Check.await("a batch to be stored", last);
+  }
+}

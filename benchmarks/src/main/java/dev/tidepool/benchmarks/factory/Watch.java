@@ -1,0 +1,41 @@
+package dev.tidepool.benchmarks.factory;
+
+import dev.tidepool.Observer;
+import dev.tidepool.Twin;
+import dev.tidepool.benchmarks.harness.Check;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import org.jspecify.annotations.Nullable;
+
+/** Observes one twin or entity, for one thread that waits for its states. */
+public final class Watch implements Observer<Tally> {
+  private @Nullable Tally latest;
+  private @Nullable CompletableFuture<Tally> reached;
+  private long awaitedEvents;
+
+  public static Watch on(Twin<Tally> twin) {
+    var watch = new Watch();
+    twin.observe(watch);
+    return watch;
+  }
+
+  @Override
+  public synchronized void onState(Tally state) {
+    latest = state;
+    if (reached != null && state.events() >= awaitedEvents) {
+      reached.complete(state);
+      reached = null;
+    }
+  }
+
+  /** Waits for a state of so many events, and checks that it is this one. */
+  public void await(Tally expected) throws InterruptedException, ExecutionException {
+    var state = new CompletableFuture<Tally>();
+    synchronized (this) {
+      reached = state;
+      awaitedEvents = expected.events();
+      if (latest != null) onState(latest);
+    }
+    Check.equal("An observed state", Check.await("a state of all events", state), expected);
+  }
+}

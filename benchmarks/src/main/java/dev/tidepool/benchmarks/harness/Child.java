@@ -1,0 +1,74 @@
+package dev.tidepool.benchmarks.harness;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.IOException;
+import java.lang.management.ManagementFactory;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+
+/** Another process, which ends with this one. It answers in lines of JSON. */
+public final class Child implements AutoCloseable {
+  private static final ObjectMapper JSON = new ObjectMapper();
+
+  private final String name;
+  private final Process process;
+  private final Thread onInterrupt;
+
+  public Child(String name, ProcessBuilder command) throws IOException {
+    this.name = name;
+    process = command.redirectError(ProcessBuilder.Redirect.INHERIT).start();
+    onInterrupt = new Thread(this::stop);
+    Runtime.getRuntime().addShutdownHook(onInterrupt);
+  }
+
+  /** A JVM with this one's options and classes. */
+  public static Child java(Class<?> main, String... args) throws IOException {
+    var command = new ArrayList<String>();
+    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    command.addAll(ManagementFactory.getRuntimeMXBean().getInputArguments());
+    // Standard output carries the answers, so the JVM's own messages must stay out of it.
+    command.addAll(List.of("-Xlog:disable", "-Xlog:all=warning:stderr"));
+    command.addAll(List.of("-cp", System.getProperty("java.class.path"), main.getName()));
+    command.addAll(List.of(args));
+    return new Child(main.getSimpleName(), new ProcessBuilder(command));
+  }
+
+  /** The child's side of {@link #nextAnswer}. */
+  public static void answer(Object value) throws IOException {
+    System.out.println(JSON.writeValueAsString(value));
+  }
+
+  public <T> T nextAnswer(Class<T> type) throws Exception {
+    Optional<String> line =
+        Check.await(
+            "an answer from " + name,
+            CompletableFuture.supplyAsync(() -> process.inputReader(UTF_8).lines().findFirst()));
+    return JSON.readValue(line.orElseThrow(this::endedEarly), type);
+  }
+
+  public void checkAlive() {
+    if (!process.isAlive()) throw endedEarly();
+  }
+
+  private IllegalStateException endedEarly() {
+    return new IllegalStateException(
+        "The process of %s ended before its work was done.".formatted(name));
+  }
+
+  @Override
+  public void close() {
+    stop();
+    Runtime.getRuntime().removeShutdownHook(onInterrupt);
+  }
+
+  private void stop() {
+    process.destroy();
+    process.onExit().completeOnTimeout(process, 10, TimeUnit.SECONDS).join().destroyForcibly();
+  }
+}

@@ -1,0 +1,2 @@
+/** The command that times Tidepool beside its peers. */
+package dev.tidepool.benchmarks;

@@ -1,0 +1,2 @@
+/** One class per workload. */
+package dev.tidepool.benchmarks.workloads;
