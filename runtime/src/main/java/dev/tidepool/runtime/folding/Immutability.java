@@ -2,10 +2,12 @@ package dev.tidepool.runtime.folding;
 
 import com.fasterxml.jackson.databind.util.ClassUtil;
 import dev.tidepool.Metadata;
+import java.lang.reflect.Modifier;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.Type;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.util.AbstractList;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
@@ -87,6 +89,16 @@ final class Immutability {
     if (type.isRecord()) {
       return Arrays.stream(type.getRecordComponents())
           .allMatch(part -> isImmutable(part.getGenericType(), assumed));
+    }
+    // A list of the user's own that shares structure. To walk it after each event would undo that.
+    if (type.getSuperclass() == AbstractList.class && !ClassUtil.isJDKClass(type)) {
+      return Modifier.isFinal(type.getModifiers())
+          && Arrays.stream(type.getDeclaredFields())
+              .filter(field -> !Modifier.isStatic(field.getModifiers()))
+              .allMatch(
+                  field ->
+                      Modifier.isFinal(field.getModifiers())
+                          && isImmutable(field.getGenericType(), assumed));
     }
     return type.isInterface()
         && type.isSealed()
