@@ -4,6 +4,7 @@ import static dev.tidepool.twins.CaseFish.CASE;
 
 import dev.tidepool.Twin;
 import dev.tidepool.TwinStatus;
+import dev.tidepool.runtime.twins.Settings;
 import dev.tidepool.simulation.Fault;
 import dev.tidepool.simulation.FaultRates;
 import dev.tidepool.simulation.Mismatch;
@@ -22,7 +23,6 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Random;
 import java.util.function.IntConsumer;
@@ -32,16 +32,12 @@ import java.util.function.IntConsumer;
  * network splits and loses messages. Every node keeps a live twin of every case.
  */
 public final class Replay {
-  public static final int MAX_DEVICES = 1_000;
-
-  /** Each node holds every step, so time and memory follow steps × devices. */
-  public static final long MAX_COPIES = 5_000_000;
-
-  public static final int MAX_YEARS = 200;
-
   private static final FaultRates FAULTS = FaultRates.allAt(0.01);
   private static final Duration TIME_TO_MEET = Duration.ofMinutes(1);
   private static final CaseFish FISH = new CaseFish();
+
+  /** No twin ever falls idle here, and each search for idle ones visits them all. */
+  private static final Settings SETTINGS = Settings.DEFAULTS.withSleepAfter(Duration.ofDays(365));
 
   /**
    * How the swarm did.
@@ -83,17 +79,21 @@ public final class Replay {
             .sorted(Comparator.comparing(RecordedStep::time))
             .toList();
     devices = steps.stream().map(RecordedStep::device).distinct().sorted().toList();
-    checkLimits();
+    Limits.check(steps, devices.size(), Runtime.getRuntime().maxMemory());
     // A step carries its own time, so a log from before 1970 can run on a clock that is shifted.
     Instant start = steps.get(0).time().minus(TIME_TO_MEET);
     boolean fitsClock =
         start.isAfter(Instant.EPOCH)
-            && last().time().isBefore(Simulation.END_OF_TIME.minus(Duration.ofDays(365)));
+            && steps
+                .get(steps.size() - 1)
+                .time()
+                .isBefore(Simulation.END_OF_TIME.minus(Duration.ofDays(365)));
     clockShift = fitsClock ? Duration.ZERO : Duration.between(start, Instant.EPOCH);
     swarm =
         Simulation.withSeed(seed)
             .startingAt(start.plus(clockShift))
             .topology(Topology.SPARSE)
+            .settings(SETTINGS)
             .start(devices);
     partitions = PartitionPlan.of(steps, devices, new Random(seed));
   }
@@ -162,40 +162,11 @@ public final class Replay {
     return steps.get(step).time().plus(clockShift);
   }
 
-  private RecordedStep last() {
-    return steps.get(steps.size() - 1);
-  }
-
   /**
    * Tags are in NFC, so two ids that differ only in how their accents are composed are one case.
    */
   private static RecordedStep withCaseAsTagged(RecordedStep step) {
     String id = Normalizer.normalize(step.caseId(), Normalizer.Form.NFC);
     return new RecordedStep(id, step.activity(), step.device(), step.time());
-  }
-
-  private void checkLimits() {
-    if (steps.isEmpty()) throw refusal("There is nothing to replay: the log has no rows of data.");
-    if (devices.size() > MAX_DEVICES) {
-      throw refusal(
-          "The log names %,d devices, and a replay takes up to %,d. Check which column names the device.",
-          devices.size(), MAX_DEVICES);
-    }
-    if ((long) steps.size() * devices.size() > MAX_COPIES) {
-      throw refusal(
-          "Every node holds every row, and rows times devices may be up to %,d. With %,d devices, replay at most %,d of the %,d rows.",
-          MAX_COPIES, devices.size(), MAX_COPIES / devices.size(), steps.size());
-    }
-    RecordedStep first = steps.get(0);
-    if (Duration.between(first.time(), last().time()).toDays() > MAX_YEARS * 365.25) {
-      throw refusal(
-          "The log runs from %s to %s, and a replay takes up to %d years. If one of these stands for \"no date\", remove its rows.",
-          first.time(), last().time(), MAX_YEARS);
-    }
-  }
-
-  @SuppressWarnings("AnnotateFormatMethod")
-  private static IllegalArgumentException refusal(String format, Object... values) {
-    return new IllegalArgumentException(String.format(Locale.ROOT, format, values));
   }
 }

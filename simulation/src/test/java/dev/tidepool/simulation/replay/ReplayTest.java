@@ -69,6 +69,8 @@ class ReplayTest {
         .hasMessageContaining("1,001 devices");
     assertThatThrownBy(() -> new Replay(rowsOnDevices(20_000, 500), 1))
         .hasMessageContaining("at most 10,000 of the 20,000 rows");
+    assertThatThrownBy(() -> Limits.check(rowsOnDevices(5_000, 500), 500, 1L << 30))
+        .hasMessageContaining("-Xmx4g");
   }
 
   private static Replay.Outcome replay(List<RecordedStep> log, long seed) {
