@@ -5,9 +5,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.tidepool.benchmarks.harness.Bench;
 import dev.tidepool.benchmarks.harness.Report;
 import dev.tidepool.benchmarks.harness.Workload;
+import dev.tidepool.benchmarks.workloads.CatchUp;
 import dev.tidepool.benchmarks.workloads.Ingest;
 import dev.tidepool.benchmarks.workloads.LateEvent;
+import dev.tidepool.benchmarks.workloads.Latency;
 import dev.tidepool.benchmarks.workloads.LiveTwins;
+import dev.tidepool.benchmarks.workloads.Reconnect;
 import dev.tidepool.benchmarks.workloads.Wake;
 import dev.tidepool.node.cli.BadInputException;
 import dev.tidepool.node.cli.Errors;
@@ -35,7 +38,14 @@ import picocli.CommandLine.Parameters;
     })
 public final class Main implements Callable<Integer> {
   private static final List<Workload> WORKLOADS =
-      List.of(new Ingest(), new LiveTwins(), new Wake(), new LateEvent());
+      List.of(
+          new Ingest(),
+          new LiveTwins(),
+          new Wake(),
+          new LateEvent(),
+          new Reconnect(),
+          new CatchUp(),
+          new Latency());
 
   @Option(names = "--quick", description = "Fewer rounds, and smaller ones.")
   boolean quick;

@@ -1,5 +1,6 @@
 package dev.tidepool.benchmarks.factory;
 
+import dev.tidepool.Metadata;
 import dev.tidepool.Pond;
 import dev.tidepool.benchmarks.factory.FactoryEvent.Machined;
 import dev.tidepool.benchmarks.harness.Check;
@@ -17,7 +18,11 @@ public final class Batches {
 
   public static void publish(Pond pond, List<Machined> events)
       throws InterruptedException, ExecutionException {
-    write(events, batch -> pond.publish(batch.stream().map(Machined::tagged).toList()));
+    write(events, batch -> publishOne(pond, batch));
+  }
+
+  public static CompletableFuture<List<Metadata>> publishOne(Pond pond, List<Machined> batch) {
+    return pond.publish(batch.stream().map(Machined::tagged).toList());
   }
 
   /** Writes each event on its own, with as many in flight as the batches would hold. */

@@ -11,7 +11,7 @@ public final class Check {
   /** Far longer than any step takes, so that lost work is an error and not a hang. */
   private static final Duration PATIENCE = Duration.ofMinutes(2);
 
-  private static final long POLL_MILLIS = 2;
+  private static final long POLL_MILLIS = 5;
 
   private Check() {}
 

@@ -1,11 +1,10 @@
 package dev.tidepool.benchmarks.harness;
 
 import java.io.IOException;
-import java.net.DatagramSocket;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 
-/** Addresses that are free now, as {@code host:port}. */
+/** Finds an address that is free now, as {@code host:port}. */
 public final class Loopback {
   private static final String HOST = "127.0.0.1";
 
@@ -14,12 +13,6 @@ public final class Loopback {
   public static String freeTcpAddress() throws IOException {
     try (var socket = new ServerSocket()) {
       socket.bind(new InetSocketAddress(HOST, 0));
-      return HOST + ":" + socket.getLocalPort();
-    }
-  }
-
-  public static String freeUdpAddress() throws IOException {
-    try (var socket = new DatagramSocket(new InetSocketAddress(HOST, 0))) {
       return HOST + ":" + socket.getLocalPort();
     }
   }

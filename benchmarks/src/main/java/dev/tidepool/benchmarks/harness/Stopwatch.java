@@ -4,11 +4,6 @@ package dev.tidepool.benchmarks.harness;
 public final class Stopwatch {
   private Stopwatch() {}
 
-  @FunctionalInterface
-  public interface Work {
-    void run() throws Exception;
-  }
-
   public static double micros(Work work) throws Exception {
     long start = System.nanoTime();
     work.run();

@@ -1,18 +1,22 @@
 package dev.tidepool.benchmarks.peers;
 
+import dev.tidepool.Observer;
 import dev.tidepool.benchmarks.factory.Batches;
-import dev.tidepool.benchmarks.factory.FactoryEvent;
 import dev.tidepool.benchmarks.factory.FactoryEvent.Machined;
+import dev.tidepool.benchmarks.factory.Tally;
 import dev.tidepool.benchmarks.harness.Bench;
 import dev.tidepool.benchmarks.harness.Check;
 import dev.tidepool.benchmarks.harness.Child;
 import dev.tidepool.benchmarks.harness.Loopback;
 import dev.tidepool.benchmarks.harness.Peer;
 import dev.tidepool.benchmarks.harness.Round;
+import dev.tidepool.benchmarks.harness.Work;
 import dev.tidepool.runtime.codec.Payloads;
 import io.nats.client.Connection;
 import io.nats.client.JetStream;
 import io.nats.client.JetStreamApiException;
+import io.nats.client.JetStreamSubscription;
+import io.nats.client.MessageHandler;
 import io.nats.client.Options;
 import io.nats.client.PushSubscribeOptions;
 import io.nats.client.api.AckPolicy;
@@ -21,6 +25,7 @@ import io.nats.client.api.External;
 import io.nats.client.api.Mirror;
 import io.nats.client.api.StorageType;
 import io.nats.client.api.StreamConfiguration;
+import io.nats.client.impl.ErrorListenerLoggerImpl;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -30,7 +35,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
-import java.util.function.Consumer;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
 
 /** A NATS server on loopback, with one JetStream stream on disk, and a client of it. */
@@ -144,20 +149,28 @@ public final class Nats implements AutoCloseable {
     return client.jetStreamManagement().getStreamInfo(STREAM).getStreamState().getMsgCount();
   }
 
-  /** Has the server at the address push its stream to the consumer, until the result is closed. */
-  public static AutoCloseable consume(String address, Consumer<FactoryEvent> consumer)
-      throws IOException, InterruptedException, JetStreamApiException {
+  /** Folds the stream of the server at the address, for as long as the other work takes. */
+  public static void fold(String address, Observer<Tally> observer, Work meanwhile)
+      throws Exception {
+    var state = new AtomicReference<>(Tally.EMPTY);
+    MessageHandler step =
+        message ->
+            observer.onState(
+                state.updateAndGet(tally -> tally.plus(CborSerializer.decode(message.getData()))));
+    var unacknowledged =
+        ConsumerConfiguration.builder()
+            .ackPolicy(AckPolicy.None)
+            .flowControl(Duration.ofSeconds(5))
+            .build();
+    var options =
+        PushSubscribeOptions.builder().stream(STREAM).configuration(unacknowledged).build();
     Connection client = connect(address);
-    var unacknowledged = ConsumerConfiguration.builder().ackPolicy(AckPolicy.None).build();
-    client
-        .jetStream()
-        .subscribe(
-            null,
-            client.createDispatcher(),
-            message -> consumer.accept(CborSerializer.decode(message.getData())),
-            false,
-            PushSubscribeOptions.builder().stream(STREAM).configuration(unacknowledged).build());
-    return client;
+    try {
+      client.jetStream().subscribe(null, client.createDispatcher(), step, false, options);
+      meanwhile.run();
+    } finally {
+      client.close();
+    }
   }
 
   private void addStream(StreamConfiguration.Builder stream)
@@ -172,6 +185,7 @@ public final class Nats implements AutoCloseable {
         Options.builder()
             .server("nats://" + address)
             .noReconnect()
+            .errorListener(new ProblemsOnly())
             .maxMessagesInOutgoingQueue(0)
             .build());
   }
@@ -183,5 +197,15 @@ public final class Nats implements AutoCloseable {
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     }
+  }
+
+  /** The client's usual log also reports each routine step of flow control. */
+  private static final class ProblemsOnly extends ErrorListenerLoggerImpl {
+    @Override
+    public void flowControlProcessed(
+        Connection client,
+        JetStreamSubscription subscription,
+        String id,
+        FlowControlSource source) {}
   }
 }

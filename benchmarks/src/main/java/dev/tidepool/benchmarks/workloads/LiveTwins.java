@@ -32,8 +32,6 @@ import java.util.stream.Stream;
 
 /** Publishes events one by one, without waiting, until each workpiece's twin has shown them all. */
 public final class LiveTwins implements Workload {
-  private static final int TWINS = 10_000;
-
   @Override
   public String name() {
     return "twins";
@@ -41,20 +39,21 @@ public final class LiveTwins implements Workload {
 
   @Override
   public List<Result> run(Bench bench) throws Exception {
-    List<Machined> events = new Factory().finish(TWINS);
+    int count = bench.size(10_000, 3_000);
+    List<Machined> events = new Factory().finish(count);
     List<Result> few =
         bench.race(
-            variant(TWINS),
+            variant(count),
             Target.times(25),
-            () -> tidepool(bench.newFolder(), TWINS, 1),
-            new Peer(AkkaJournal.NAME, () -> akka(bench.newFolder(), events)));
+            () -> tidepool(bench.newFolder(), count, 1),
+            new Peer(AkkaJournal.NAME, () -> akka(bench.newFolder(), count, events)));
     int twins = bench.size(1_000_000, 90_000);
     Result many =
         Result.of(
                 variant(twins),
                 Result.Unit.EVENTS_PER_SECOND,
                 tidepool(bench.newFolder(), twins, bench.rounds()))
-            .beside("Tidepool, " + variant(TWINS), few.get(0).tidepool())
+            .beside("Tidepool, " + variant(count), few.get(0).tidepool())
             .aimingAt(Target.times(0.5));
     return Stream.concat(few.stream(), Stream.of(many)).toList();
   }
@@ -77,11 +76,11 @@ public final class LiveTwins implements Workload {
     }
   }
 
-  private static double akka(Path folder, List<Machined> events) throws Exception {
+  private static double akka(Path folder, int count, List<Machined> events) throws Exception {
     try (AkkaJournal journal = AkkaJournal.open(folder)) {
       var entities = new HashMap<String, AkkaJournal.Entity>();
       Map<String, Watch> watches =
-          start(TWINS, (id, watch) -> entities.put(id, journal.spawn(id, watch)));
+          start(count, (id, watch) -> entities.put(id, journal.spawn(id, watch)));
       return rate(
           events,
           watches,
