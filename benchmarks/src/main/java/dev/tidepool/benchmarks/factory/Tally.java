@@ -22,7 +22,9 @@ public record Tally(long events, long checksum) {
   /** The plain fold of all that a pond holds. */
   public static Tally readFrom(Pond pond) {
     try (Stream<Event<FactoryEvent>> events = pond.query(FactoryEvent.WORKPIECE)) {
-      return EMPTY.plusAll(events.map(Event::payload)::iterator);
+      Tally tally = EMPTY;
+      for (var all = events.iterator(); all.hasNext(); ) tally = tally.plus(all.next().payload());
+      return tally;
     }
   }
 

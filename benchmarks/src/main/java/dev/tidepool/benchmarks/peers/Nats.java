@@ -7,7 +7,6 @@ import dev.tidepool.benchmarks.factory.Tally;
 import dev.tidepool.benchmarks.harness.Bench;
 import dev.tidepool.benchmarks.harness.Check;
 import dev.tidepool.benchmarks.harness.Child;
-import dev.tidepool.benchmarks.harness.Loopback;
 import dev.tidepool.benchmarks.harness.Peer;
 import dev.tidepool.benchmarks.harness.Round;
 import dev.tidepool.benchmarks.harness.Work;
@@ -28,6 +27,8 @@ import io.nats.client.api.StreamConfiguration;
 import io.nats.client.impl.ErrorListenerLoggerImpl;
 import java.io.File;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -55,7 +56,7 @@ public final class Nats implements AutoCloseable {
   private Nats(Path folder, String domain, String leafAddress, String leafSettings)
       throws Exception {
     this.leafAddress = leafAddress;
-    address = Loopback.freeTcpAddress();
+    address = freeAddress();
     Files.writeString(
         folder.resolve("nats.conf"),
         """
@@ -102,7 +103,7 @@ public final class Nats implements AutoCloseable {
 
   /** A server whose stream takes publishes. */
   public static Nats source(Path folder) throws Exception {
-    String leaves = Loopback.freeTcpAddress();
+    String leaves = freeAddress();
     var source = new Nats(folder, SOURCE_DOMAIN, leaves, "listen: \"%s\"".formatted(leaves));
     source.addStream(StreamConfiguration.builder().subjects(STREAM));
     return source;
@@ -178,6 +179,12 @@ public final class Nats implements AutoCloseable {
     client
         .jetStreamManagement()
         .addStream(stream.name(STREAM).storageType(StorageType.File).build());
+  }
+
+  private static String freeAddress() throws IOException {
+    try (var socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+      return socket.getInetAddress().getHostAddress() + ":" + socket.getLocalPort();
+    }
   }
 
   private static Connection connect(String address) throws IOException, InterruptedException {
