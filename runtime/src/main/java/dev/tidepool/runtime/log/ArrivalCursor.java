@@ -5,7 +5,7 @@ import java.util.Deque;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
-/** Reads in order of arrival, in which causes precede effects and each batch is contiguous. */
+/** Reads in order of arrival, in which each stream ascends and each batch is contiguous. */
 public final class ArrivalCursor implements Cursor {
   private final LogView view;
   private final Search search;
