@@ -10,7 +10,7 @@ import java.util.stream.Stream;
  * One node: its log, and the twins that fold it. Nothing here waits for the network.
  *
  * <p>All methods are safe to call from any thread. Callbacks, and code chained to the returned
- * futures, run on threads that neither the log nor any twin waits for, so they may block.
+ * futures, may block: the pond adds threads, so that the log and the twins go on.
  */
 public interface Pond extends AutoCloseable {
   /** The most that one event may take: its encoded payload, tags and idempotency key. */

@@ -16,10 +16,13 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class LifecycleTest {
   @TempDir Path folder;
@@ -59,13 +62,19 @@ class LifecycleTest {
     }
   }
 
-  @Test
-  void theEndOfAUsersActorSystemClosesThePond() {
-    ActorTestKit kit = ActorTestKit.create(ConfigFactory.load());
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void theEndOfAUsersActorSystemClosesThePond(boolean coordinated) {
+    ActorTestKit kit =
+        ActorTestKit.create(
+            ConfigFactory.parseMap(
+                Map.of("akka.coordinated-shutdown.run-by-actor-system-terminate", coordinated)));
     Pond pond = Tidepool.builder(folder).actorSystem(kit.system()).open();
     Subscription observing = pond.register(new Ledger()).spawn("a").observe(state -> {});
     kit.shutdownTestKit();
     observing.done().join();
+    // A second call waits for the one under way.
+    pond.close();
     Tidepool.open(folder).close();
   }
 

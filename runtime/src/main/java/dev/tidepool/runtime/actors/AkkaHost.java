@@ -62,7 +62,9 @@ public final class AkkaHost implements Host, AutoCloseable {
   private final boolean ownsSystem;
   private final ActorRef<Nursery.Command> nursery;
   private final AkkaSnapshots snapshots;
+  private final HeapGauge heap = new HeapGauge();
   private @Nullable Cancellable shutdownTask;
+  private volatile Runnable onSystemGone = () -> {};
 
   /** With no system given, it starts one. */
   @SuppressWarnings("FutureReturnValueIgnored") // The timer's tasks end with the timer.
@@ -85,6 +87,8 @@ public final class AkkaHost implements Host, AutoCloseable {
   /** A pond cannot outlive the user's system, so that closes it on its own way down. */
   public void beforeSystemEnds(Runnable close) {
     if (ownsSystem) return;
+    // A system may be set up to end without a coordinated shutdown.
+    onSystemGone = close;
     shutdownTask =
         CoordinatedShutdown.get(system)
             .addCancellableTask(
@@ -140,14 +144,20 @@ public final class AkkaHost implements Host, AutoCloseable {
   }
 
   @Override
+  public boolean isShortOfMemory() {
+    return heap.wasFullAtLastCollection();
+  }
+
+  @Override
   public <T> CompletableFuture<T> newFuture() {
     return new CompletableFuture<>();
   }
 
   @Override
   public void close() {
+    onSystemGone = () -> {};
     if (shutdownTask != null) shutdownTask.cancel();
-    await(snapshots.flush(), FLUSH_PATIENCE);
+    await(CompletableFuture.anyOf(snapshots.flush(), nurseryStopped), FLUSH_PATIENCE);
     nursery.tell(new Nursery.Stop());
     if (ownsSystem) system.terminate();
     await(ownsSystem ? system.getWhenTerminated().toCompletableFuture() : nurseryStopped, PATIENCE);
@@ -160,6 +170,7 @@ public final class AkkaHost implements Host, AutoCloseable {
 
   private void onNurseryStopped() {
     unborn.release(Integer.MAX_VALUE / 2);
+    pool.execute(onSystemGone);
     nurseryStopped.complete(Done.done());
   }
 

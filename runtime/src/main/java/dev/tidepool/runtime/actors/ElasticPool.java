@@ -19,7 +19,11 @@ final class ElasticPool extends ThreadPoolExecutor {
   private static final int BASE_THREADS = Math.max(2, Runtime.getRuntime().availableProcessors());
   private static final int MAX_THREADS = 4_096;
 
+  private static final int SHRINK_AFTER_ROUNDS = 200;
+
   private final Threads threads;
+  private int roomyRounds;
+  private int mostWanted;
   private final Map<Thread, Worker> workers = new ConcurrentHashMap<>();
   private final ThreadLocal<Worker> current = ThreadLocal.withInitial(this::enlist);
 
@@ -46,7 +50,7 @@ final class ElasticPool extends ThreadPoolExecutor {
       beatsSeen = now;
       Thread.State state = thread.getState();
       if (now % 2 == 0) return Condition.FREE;
-      if (state == Thread.State.TIMED_WAITING || (state != Thread.State.RUNNABLE && rounds > 0))
+      if (state != Thread.State.RUNNABLE && (state != Thread.State.BLOCKED || rounds > 0))
         return Condition.BLOCKED;
       if (rounds < LONG_ROUNDS) return Condition.FREE;
       // A thread that waits for a socket or a pipe calls itself runnable.
@@ -89,7 +93,14 @@ final class ElasticPool extends ThreadPoolExecutor {
           };
     }
     wanted = Math.min(MAX_THREADS, wanted);
-    if (wanted == getCorePoolSize()) return;
+    // Code that blocked once will do so again, and would stall the pool anew each time.
+    roomyRounds = wanted < getCorePoolSize() ? roomyRounds + 1 : 0;
+    mostWanted = roomyRounds <= 1 ? wanted : Math.max(mostWanted, wanted);
+    if (wanted <= getCorePoolSize() && roomyRounds < SHRINK_AFTER_ROUNDS) return;
+    roomyRounds = 0;
+    // With room to spare, since each round sees only those that are blocked at that instant.
+    if (wanted < getCorePoolSize())
+      wanted = Math.min(getCorePoolSize(), 2 * mostWanted - BASE_THREADS);
     if (wanted > getCorePoolSize()) setMaximumPoolSize(MAX_THREADS);
     setCorePoolSize(wanted);
     // Only a lower maximum makes surplus threads leave while there is work.

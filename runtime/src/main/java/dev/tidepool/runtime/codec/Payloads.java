@@ -60,9 +60,9 @@ public final class Payloads {
   private Payloads() {}
 
   public static Draft draft(String appId, NewEvent event) {
-    // An event that its own tag could never read is refused before it is stored for good.
-    reader(event.tags().type());
-    return new Draft(appId, event.tags().names(), event.idempotencyKey(), encode(event.payload()));
+    byte[] payload = encode(event.payload());
+    EventTypes.checkReadable(event.tags().type(), event.payload(), payload);
+    return new Draft(appId, event.tags().names(), event.idempotencyKey(), payload);
   }
 
   public static List<Draft> drafts(String appId, List<NewEvent> events) {
@@ -89,7 +89,7 @@ public final class Payloads {
     return new ClassValue<>() {
       @Override
       protected T computeValue(Class<?> type) {
-        WireNames.check(type);
+        EventTypes.check(type);
         return make.apply(type);
       }
     };

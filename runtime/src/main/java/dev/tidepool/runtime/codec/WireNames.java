@@ -1,25 +1,30 @@
 package dev.tidepool.runtime.codec;
 
-import com.fasterxml.jackson.annotation.JacksonAnnotation;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.annotation.JsonTypeName;
-import com.fasterxml.jackson.core.TreeNode;
+import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.databind.DeserializationContext;
 import com.fasterxml.jackson.databind.JavaType;
+import com.fasterxml.jackson.databind.PropertyName;
+import com.fasterxml.jackson.databind.SerializerProvider;
 import com.fasterxml.jackson.databind.cfg.MapperConfig;
 import com.fasterxml.jackson.databind.deser.DeserializationProblemHandler;
 import com.fasterxml.jackson.databind.introspect.Annotated;
 import com.fasterxml.jackson.databind.introspect.AnnotatedClass;
+import com.fasterxml.jackson.databind.introspect.BeanPropertyDefinition;
 import com.fasterxml.jackson.databind.introspect.JacksonAnnotationIntrospector;
+import com.fasterxml.jackson.databind.introspect.VirtualAnnotatedMember;
 import com.fasterxml.jackson.databind.jsontype.NamedType;
 import com.fasterxml.jackson.databind.jsontype.TypeIdResolver;
+import com.fasterxml.jackson.databind.ser.BeanPropertyWriter;
+import com.fasterxml.jackson.databind.ser.VirtualBeanPropertyWriter;
 import com.fasterxml.jackson.databind.util.ClassUtil;
+import com.fasterxml.jackson.databind.util.SimpleBeanPropertyDefinition;
 import dev.tidepool.Formerly;
 import java.lang.reflect.Modifier;
 import java.lang.reflect.RecordComponent;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
@@ -34,25 +39,15 @@ final class WireNames extends JacksonAnnotationIntrospector {
   private static final String TYPE = "type";
   private static final JsonTypeInfo.Value BY_TYPE_FIELD =
       JsonTypeInfo.Value.construct(
-          JsonTypeInfo.Id.NAME, JsonTypeInfo.As.PROPERTY, TYPE, null, false, true);
+          JsonTypeInfo.Id.NAME, JsonTypeInfo.As.EXISTING_PROPERTY, TYPE, null, false, true);
 
-  /** Refuses an event type whose events could not be told apart when they are read. */
-  static void check(Class<?> type) {
-    if (ClassUtil.isJDKClass(type) || type.isArray() || type.isPrimitive()) return;
-    if (isAbstract(type) && !type.isSealed() && !isMappedByJackson(type)) {
-      throw new IllegalArgumentException(
-          "Events of %s could not be read back, since its kinds are unknown. Make it sealed."
-              .formatted(type.getName()));
-    }
-    var byName = new HashMap<String, Class<?>>();
-    for (Class<?> variant : variants(type)) {
-      Class<?> other = byName.put(nameOf(variant), variant);
-      if (other != null && !isMappedByJackson(type)) {
-        throw new IllegalArgumentException(
-            "%s and %s would both be stored as \"%s\". Rename one, or give it a @JsonTypeName."
-                .formatted(other.getName(), variant.getName(), nameOf(variant)));
-      }
-    }
+  /** As a field of its own, the name is written even where the declared type is {@code Object}. */
+  @Override
+  public void findAndAddVirtualProperties(
+      MapperConfig<?> config, AnnotatedClass annotated, List<BeanPropertyWriter> properties) {
+    super.findAndAddVirtualProperties(config, annotated, properties);
+    if (BY_TYPE_FIELD.equals(findPolymorphicTypeInfo(config, annotated)))
+      properties.add(0, TypeField.of(config, annotated));
   }
 
   @Override
@@ -92,14 +87,14 @@ final class WireNames extends JacksonAnnotationIntrospector {
     return super.findEnumValues(config, type, constants, stayDistinct ? lower : names);
   }
 
-  private static String nameOf(Class<?> variant) {
+  static String nameOf(Class<?> variant) {
     JsonTypeName declared = variant.getAnnotation(JsonTypeName.class);
     if (declared != null && !declared.value().isEmpty()) return declared.value();
     String name = variant.getSimpleName();
     return name.isEmpty() ? name : Character.toLowerCase(name.charAt(0)) + name.substring(1);
   }
 
-  private static List<Class<?>> variants(Class<?> type) {
+  static List<Class<?>> variants(Class<?> type) {
     var found = new LinkedHashSet<Class<?>>();
     if (!isAbstract(type)) found.add(type);
     if (isSealed(type)) {
@@ -108,7 +103,7 @@ final class WireNames extends JacksonAnnotationIntrospector {
     return List.copyOf(found);
   }
 
-  private static boolean isAbstract(Class<?> type) {
+  static boolean isAbstract(Class<?> type) {
     return Modifier.isAbstract(type.getModifiers()) && !type.isEnum();
   }
 
@@ -120,21 +115,46 @@ final class WireNames extends JacksonAnnotationIntrospector {
     return ClassUtil.findRawSuperTypes(type, null, true).stream().anyMatch(WireNames::isSealed);
   }
 
-  private static boolean isMappedByJackson(Class<?> type) {
-    return TreeNode.class.isAssignableFrom(type)
-        || ClassUtil.findRawSuperTypes(type, null, true).stream()
-            .flatMap(owner -> Arrays.stream(owner.getAnnotations()))
-            .anyMatch(
-                annotation ->
-                    annotation.annotationType().isAnnotationPresent(JacksonAnnotation.class));
-  }
-
   private static void checkNotNamedType(RecordComponent component) {
     if (component.getName().equals(TYPE)
         && !component.getAccessor().isAnnotationPresent(JsonProperty.class)) {
       throw new IllegalArgumentException(
           "%s has a component named \"type\", which is the field that names the record. Rename it."
               .formatted(component.getDeclaringRecord().getName()));
+    }
+  }
+
+  private static final class TypeField extends VirtualBeanPropertyWriter {
+    private static final long serialVersionUID = 1;
+
+    private final String variant;
+
+    private TypeField(BeanPropertyDefinition definition, AnnotatedClass owner, JavaType text) {
+      super(definition, owner.getAnnotations(), text);
+      variant = nameOf(owner.getRawType());
+    }
+
+    static TypeField of(MapperConfig<?> config, AnnotatedClass owner) {
+      JavaType text = config.constructType(String.class);
+      var member = new VirtualAnnotatedMember(owner, owner.getRawType(), TYPE, text);
+      return new TypeField(
+          SimpleBeanPropertyDefinition.construct(config, member, PropertyName.construct(TYPE)),
+          owner,
+          text);
+    }
+
+    @Override
+    protected Object value(Object bean, JsonGenerator out, SerializerProvider provider) {
+      return variant;
+    }
+
+    @Override
+    public VirtualBeanPropertyWriter withConfig(
+        MapperConfig<?> config,
+        AnnotatedClass owner,
+        BeanPropertyDefinition definition,
+        JavaType type) {
+      return this;
     }
   }
 

@@ -110,8 +110,8 @@ public final class EventFeed<E> extends Ongoing implements Flow.Subscription {
     cursor = null;
     if (!live) sink.caughtUp();
     live = true;
-    view = feeds.log().view();
-    if (view.end() > position) signal();
+    // Its wake-up may have gone to a turn that only carried on with the old cursor.
+    if (!route.isAllRead()) signal();
   }
 
   private void deliver(StoredEvent stored) {

@@ -41,6 +41,9 @@ final class Immutability {
           OptionalLong.class,
           OptionalDouble.class);
 
+  private static final Set<Class<?>> STATELESS_PARENTS =
+      Set.of(Object.class, Record.class, AbstractList.class);
+
   private static final Set<Class<?>> FROZEN_CONTAINERS =
       Stream.of(
               List.of(), List.of(0), Set.of(), Set.of(0), Map.of(), Map.of(0, 0), Optional.empty())
@@ -86,23 +89,19 @@ final class Immutability {
     }
     if (!(declared instanceof Class<?> type)) return false;
     if (isScalar(type) || type == Metadata.class || !assumed.add(type)) return true;
-    if (type.isRecord()) {
-      return Arrays.stream(type.getRecordComponents())
-          .allMatch(part -> isImmutable(part.getGenericType(), assumed));
+    if (type.isInterface()) {
+      return type.isSealed()
+          && Arrays.stream(type.getPermittedSubclasses())
+              .allMatch(variant -> isImmutable(variant, assumed));
     }
-    // A list of the user's own that shares structure. To walk it after each event would undo that.
-    if (type.getSuperclass() == AbstractList.class && !ClassUtil.isJDKClass(type)) {
-      return Modifier.isFinal(type.getModifiers())
-          && Arrays.stream(type.getDeclaredFields())
-              .filter(field -> !Modifier.isStatic(field.getModifiers()))
-              .allMatch(
-                  field ->
-                      Modifier.isFinal(field.getModifiers())
-                          && isImmutable(field.getGenericType(), assumed));
-    }
-    return type.isInterface()
-        && type.isSealed()
-        && Arrays.stream(type.getPermittedSubclasses())
-            .allMatch(variant -> isImmutable(variant, assumed));
+    return Modifier.isFinal(type.getModifiers())
+        && !type.isArray()
+        && !ClassUtil.isJDKClass(type)
+        && STATELESS_PARENTS.contains(type.getSuperclass())
+        && StateDigest.fieldsOf(type).stream()
+            .allMatch(
+                field ->
+                    Modifier.isFinal(field.getModifiers())
+                        && isImmutable(field.getGenericType(), assumed));
   }
 }

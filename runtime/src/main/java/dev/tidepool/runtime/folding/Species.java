@@ -9,9 +9,13 @@ import dev.tidepool.TwinFailedException;
 import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** What all twins of one fish share. */
 public final class Species<S, E> {
+  private static final Logger LOG = LoggerFactory.getLogger(Species.class);
+
   private final Fish<S, E> fish;
   private final FishType type;
   private final Order order;
@@ -59,6 +63,7 @@ public final class Species<S, E> {
                 .formatted(type.name(), changedState.getClass().getName()),
             null,
             null);
+    if (refusal == null) LOG.error("{}", failure.getMessage());
     refusal = failure;
     return failure;
   }

@@ -10,15 +10,18 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.Deque;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.PriorityQueue;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.SortedSet;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,6 +40,12 @@ public final class StateDigest {
               .toList();
         }
       };
+
+  private static final List<String> PLAIN_CONTAINERS =
+      Stream.of(
+              "ArrayList", "Arrays$", "Collections$", "ImmutableCollections$", "Hash", "LinkedHash")
+          .map(name -> "java.util." + name)
+          .toList();
 
   private record Slot(Field field, boolean hasImmutableElements) {}
 
@@ -116,7 +125,7 @@ public final class StateDigest {
     // Equal values may share their records and containers differently, and still behave alike.
     boolean sharingMatters = !byValue || !(isContainer || value instanceof Record);
     if (sharingMatters && !visited.add(value)) return;
-    digest += mix(path, isContainer ? orderingOf(value) : kindOf(value));
+    digest += mix(path, isContainer && byValue ? containerKindOf(value) : kindOf(value));
     if (value instanceof Map<?, ?> map) openMap(map, path);
     else if (value instanceof Set<?> set && byValue)
       set.forEach(member -> digest += mix(path, apart(member)));
@@ -166,11 +175,17 @@ public final class StateDigest {
     return value.getClass().getName().hashCode();
   }
 
-  private static long orderingOf(Object container) {
-    boolean custom =
-        (container instanceof SortedMap<?, ?> map && map.comparator() != null)
-            || (container instanceof SortedSet<?> set && set.comparator() != null);
-    return custom ? 2 : 1;
+  /**
+   * Plain lists, sets and maps can stand in for each other. Any other container is its own kind.
+   */
+  private static long containerKindOf(Object container) {
+    Comparator<?> comparator = null;
+    if (container instanceof SortedMap<?, ?> map) comparator = map.comparator();
+    if (container instanceof SortedSet<?> set) comparator = set.comparator();
+    if (container instanceof PriorityQueue<?> queue) comparator = queue.comparator();
+    String name = container.getClass().getName();
+    boolean plain = PLAIN_CONTAINERS.stream().anyMatch(name::startsWith);
+    return mix(plain ? 1 : kindOf(container), comparator == null ? 0 : kindOf(comparator));
   }
 
   private static long scalarHash(Object scalar) {

@@ -26,6 +26,11 @@ public interface Host {
 
   SnapshotStore snapshots();
 
+  /** Whether idle twins should make room now. It is asked each time that a twin wakes. */
+  default boolean isShortOfMemory() {
+    return false;
+  }
+
   /** Makes each future that a caller may wait for. A simulation runs on while one is awaited. */
   <T> CompletableFuture<T> newFuture();
 }

@@ -41,6 +41,7 @@ public final class LogWriter implements AutoCloseable {
   private final Executor executor;
   private final HybridClock lamports;
   private final String stream;
+  private final Guards guards = new Guards();
   private final List<Listener> listeners = new CopyOnWriteArrayList<>();
   private final Queue<Job<?>> waiting = new ConcurrentLinkedQueue<>();
   private final AtomicLong waitingBytes = new AtomicLong();
@@ -53,8 +54,12 @@ public final class LogWriter implements AutoCloseable {
     void committed(long firstPosition, List<StoredEvent> events);
   }
 
-  /** Lets a batch in only if no selected event has arrived at or after the position. */
-  public record Guard(Selection selection, long position) {}
+  /**
+   * Lets a batch in only if no selected event has arrived at or after the position.
+   *
+   * @param lenient whether only events that were themselves guarded count
+   */
+  public record Guard(Selection selection, long position, boolean lenient) {}
 
   /** A stored batch, and the position after it. */
   public record Receipt(List<Metadata> events, long end) {}
@@ -79,10 +84,12 @@ public final class LogWriter implements AutoCloseable {
   public CompletableFuture<Optional<Receipt>> publishIf(Guard guard, List<Draft> batch) {
     return submitOwn(
         batch,
-        () ->
-            log.staged().arrivals(guard.selection, guard.position).next() == null
-                ? Optional.of(new Receipt(stageOwn(batch), log.staged().end()))
-                : Optional.empty());
+        () -> {
+          if (!guards.admits(guard, log.staged())) return Optional.empty();
+          var receipt = new Receipt(stageOwn(batch), log.staged().end());
+          guards.note(receipt);
+          return Optional.of(receipt);
+        });
   }
 
   /**

@@ -21,6 +21,7 @@ import dev.tidepool.runtime.log.EventLog;
 import dev.tidepool.runtime.log.LogWriter;
 import dev.tidepool.runtime.routing.Router;
 import dev.tidepool.runtime.twins.Habitat;
+import dev.tidepool.runtime.twins.Idlers;
 import dev.tidepool.runtime.twins.Settings;
 import dev.tidepool.runtime.twins.TwinRegistry;
 import dev.tidepool.runtime.twins.Watchdog;
@@ -33,6 +34,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Flow;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
@@ -50,6 +52,7 @@ public final class Node implements Pond {
 
   private final List<Runnable> beforeClose = new CopyOnWriteArrayList<>();
   private final List<Runnable> afterClose = new CopyOnWriteArrayList<>();
+  private final ReentrantLock closing = new ReentrantLock();
   private volatile boolean closed;
 
   public Node(Host host, EventLog log, Settings settings) {
@@ -66,7 +69,8 @@ public final class Node implements Pond {
             writer,
             router,
             new Feeds(host, log, router),
-            new Watchdog(host, settings.reducerTimeout()));
+            new Watchdog(host, settings.reducerTimeout()),
+            new Idlers(host, settings.sleepAfter()));
   }
 
   public EventLog log() {
@@ -144,8 +148,25 @@ public final class Node implements Pond {
     return (Twins<S>) registry;
   }
 
+  /** A second caller waits until the first has finished. */
   @Override
   public void close() {
+    if (!closing.tryLock()) {
+      try {
+        closing.lockInterruptibly();
+      } catch (InterruptedException e) {
+        Thread.currentThread().interrupt();
+        return;
+      }
+    }
+    try {
+      closeOnce();
+    } finally {
+      closing.unlock();
+    }
+  }
+
+  private void closeOnce() {
     List<TwinRegistry<?, ?>> all;
     synchronized (this) {
       if (closed) return;

@@ -30,7 +30,7 @@ public abstract class Route {
     return FIRST_UNREAD.getAndAccumulate(this, position, Math::min) == ALL_READ;
   }
 
-  final boolean isAllRead() {
+  public final boolean isAllRead() {
     return firstUnread == ALL_READ;
   }
 

@@ -5,7 +5,9 @@ import dev.tidepool.runtime.log.Cover;
 import dev.tidepool.runtime.log.LogWriter;
 import dev.tidepool.runtime.log.StoredEvent;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 
@@ -14,9 +16,11 @@ public final class Router implements LogWriter.Listener {
   /** How many routes a 'tag:id' may have before a plain tag, which more events carry, is better. */
   private static final int PLAIN_TAG_COST = 16;
 
+  private static final int FEW = 8;
+
   private final String nodeId;
-  private final Map<String, List<Route>> byTag = new HashMap<>();
-  private final List<Route> untagged = new ArrayList<>();
+  private final Map<String, Collection<Route>> byTag = new HashMap<>();
+  private final Collection<Route> untagged = new LinkedHashSet<>();
   private volatile long routedEnd;
 
   public Router(String nodeId, long logEnd) {
@@ -29,8 +33,13 @@ public final class Router implements LogWriter.Listener {
     Cover cover = Cover.cheapest(route.selection, this::crowding);
     route.cover = cover;
     if (cover.isEverything()) untagged.add(route);
-    for (String tag : cover.terms())
-      byTag.computeIfAbsent(tag, unused -> new ArrayList<>(1)).add(route);
+    for (String tag : cover.terms()) {
+      Collection<Route> routes = byTag.computeIfAbsent(tag, unused -> new ArrayList<>(1));
+      routes.add(route);
+      // A list is smaller, but too slow to remove from once many share the tag.
+      if (routes instanceof List && routes.size() > FEW)
+        byTag.put(tag, new LinkedHashSet<>(routes));
+    }
   }
 
   public synchronized void remove(Route route) {
@@ -68,16 +77,15 @@ public final class Router implements LogWriter.Listener {
   }
 
   private void route(Metadata event, long position, List<Route> woken) {
-    mark(untagged, event, position, woken);
+    if (!untagged.isEmpty()) mark(untagged, event, position, woken);
     for (String tag : event.tags()) {
-      List<Route> routes = byTag.get(tag);
+      Collection<Route> routes = byTag.get(tag);
       if (routes != null) mark(routes, event, position, woken);
     }
   }
 
-  private void mark(List<Route> routes, Metadata event, long position, List<Route> woken) {
-    for (int i = 0; i < routes.size(); i++) {
-      Route route = routes.get(i);
+  private void mark(Collection<Route> routes, Metadata event, long position, List<Route> woken) {
+    for (Route route : routes) {
       if (route.isAllRead() && route.selection.matches(event, nodeId) && route.markUnread(position))
         woken.add(route);
     }

@@ -87,7 +87,9 @@ public final class Snapshots<S, E> {
   }
 
   public CompletableFuture<Optional<byte[]>> load(String id) {
-    return store.load(keyOf(id));
+    return settings.opaque().isEmpty()
+        ? store.load(keyOf(id))
+        : CompletableFuture.completedFuture(Optional.empty());
   }
 
   public void restore(Timeline<S, E> timeline, byte[] snapshot) {
@@ -116,6 +118,13 @@ public final class Snapshots<S, E> {
     String id = timeline.subject().id();
     List<Progress<S>> milestones = thinned(timeline.milestones());
     if (milestones.isEmpty()) return;
+    if (!settings.opaque().isEmpty()) {
+      warnOnce(
+          timeline,
+          "A change to %s could not be noticed. Make that field transient if it has no bearing on the state, or raise the version when it has."
+              .formatted(settings.opaque().first()));
+      return;
+    }
     try {
       Where<E> where = fish.where(id);
       JavaType type = StateTypes.of(fish, where);
@@ -131,13 +140,19 @@ public final class Snapshots<S, E> {
               encoded);
       store.save(keyOf(id), Frames.compressed(Payloads.encode(saved)));
     } catch (IOException | RuntimeException | StackOverflowError e) {
-      if (warned.getAndSet(true)) return;
-      LOG.warn(
-          "The twin {} gets no snapshot and will wake by replaying. Its state is a {}: {}",
-          timeline.subject().name(),
-          timeline.head().state().getClass().getName(),
-          e.getMessage());
+      warnOnce(
+          timeline,
+          "Its state is a %s: %s"
+              .formatted(timeline.head().state().getClass().getName(), e.getMessage()));
     }
+  }
+
+  private void warnOnce(Timeline<S, E> timeline, String reason) {
+    if (warned.getAndSet(true)) return;
+    LOG.warn(
+        "The twin {} gets no snapshot and will wake by replaying. {}",
+        timeline.subject().name(),
+        reason);
   }
 
   /** Older states let a twin that has just woken roll back without starting from nothing. */

@@ -21,6 +21,7 @@ final class Clients<S> {
   private volatile List<Follower<S>> followers = List.of();
   private @Nullable TwinFailedException hang;
   private boolean used = true;
+  private boolean listed;
   private boolean retired;
 
   /** Returns false if the twin has retired, and another must be woken. */
@@ -117,6 +118,17 @@ final class Clients<S> {
     used = false;
     retired |= idle;
     return idle;
+  }
+
+  /** Returns whether it was not among the {@link Idlers} yet, and now belongs there. */
+  synchronized boolean enlistAsIdler() {
+    if (listed || retired || !followers.isEmpty()) return false;
+    listed = true;
+    return true;
+  }
+
+  synchronized void delistAsIdler() {
+    listed = false;
   }
 
   /** Returns whether the twin hangs. */

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.tidepool.Command;
 import dev.tidepool.Metadata;
 import dev.tidepool.NewEvent;
-import dev.tidepool.Selection;
 import dev.tidepool.runtime.codec.Payloads;
 import dev.tidepool.runtime.folding.Pulse;
 import dev.tidepool.runtime.folding.Timeline;
@@ -24,9 +23,11 @@ import org.jspecify.annotations.Nullable;
 final class CommandRequest<S> extends Request<S, List<Metadata>> {
   /**
    * On a twin so busy that it is always overtaken, it would never get through. After so many tries
-   * it is let in, as if the newer events had come from another node.
+   * only other commands can turn it away, and one of the contenders then always wins.
    */
-  private static final int GUARDED_TRIES = 8;
+  private static final int STRICT_TRIES = 8;
+
+  private static final int MAX_TRIES = 10_000;
 
   private final Command<S> command;
   private int tries;
@@ -57,11 +58,15 @@ final class CommandRequest<S> extends Request<S, List<Metadata>> {
         succeed(List.of());
         return null;
       }
-      Selection conflicts =
-          ++tries > GUARDED_TRIES ? Selection.NONE : timeline.subject().selection();
-      return habitat
-          .writer()
-          .publishIf(new LogWriter.Guard(conflicts, timeline.position()), drafts);
+      if (++tries > MAX_TRIES) {
+        throw new IllegalStateException(
+            "A command on %s was overtaken by other commands %d times, and has published nothing. Run it again, or narrow the twin's selection."
+                .formatted(timeline.subject().name(), MAX_TRIES));
+      }
+      var guard =
+          new LogWriter.Guard(
+              timeline.subject().selection(), timeline.position(), tries > STRICT_TRIES);
+      return habitat.writer().publishIf(guard, drafts);
     } catch (Throwable thrown) { // It may come from the command, and belongs to whoever ran it.
       pulse.leave();
       fail(thrown);

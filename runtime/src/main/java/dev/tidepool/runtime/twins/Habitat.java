@@ -14,4 +14,5 @@ public record Habitat(
     LogWriter writer,
     Router router,
     Feeds feeds,
-    Watchdog watchdog) {}
+    Watchdog watchdog,
+    Idlers idlers) {}

@@ -99,7 +99,18 @@ final class LiveTwin<S, E> extends Route
 
   void unfollow(Follower<S> follower) {
     clients.remove(follower);
-    registry.expectIdlers();
+    habitat().idlers().add(this);
+  }
+
+  String id() {
+    return timeline.subject().id();
+  }
+
+  /** Returns whether it has gone to sleep. */
+  boolean sleepIfIdle(boolean evenIfUsed) {
+    boolean idle = clients.retireIfIdle(evenIfUsed);
+    if (idle) registry.putToSleep(this);
+    return idle;
   }
 
   /** Call it only once the twin has retired, and takes no more clients. */

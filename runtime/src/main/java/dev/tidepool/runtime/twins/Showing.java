@@ -30,10 +30,14 @@ final class Showing<S> {
 
   private void call(Object news, Runnable callback) {
     shown = news;
+    safely(callback);
+  }
+
+  static void safely(Runnable callback) {
     try {
       callback.run();
-    } catch (Throwable thrown) { // Errors too: a failed assertion must not cost it the next state.
-      LOG.error("An observer threw. It will still be given the next state.", thrown);
+    } catch (Throwable thrown) { // Errors too: a failed assertion must not cost it what comes next.
+      LOG.error("An observer threw. It will still be told what comes next.", thrown);
     }
   }
 }

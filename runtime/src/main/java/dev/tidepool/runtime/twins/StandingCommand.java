@@ -16,6 +16,7 @@ final class StandingCommand<S> extends Follower<S> {
   private @Nullable S seen;
   private volatile boolean undecided;
   private volatile boolean underWay;
+  private volatile boolean deciding;
 
   StandingCommand(LiveTwin<S, ?> twin, Command<S> command) {
     super(twin);
@@ -34,6 +35,7 @@ final class StandingCommand<S> extends Follower<S> {
   void showFailure(TwinFailedException failure) {
     // Whatever state the twin recovers to is a new one.
     seen = null;
+    undecided = false;
   }
 
   @Override
@@ -47,7 +49,10 @@ final class StandingCommand<S> extends Follower<S> {
 
   private List<NewEvent> decide(S state) {
     undecided = false;
-    return hasEnded() ? List.of() : command.decide(state);
+    deciding = true;
+    List<NewEvent> events = hasEnded() ? List.of() : command.decide(state);
+    deciding = false;
+    return events;
   }
 
   private void ran() {
@@ -56,9 +61,9 @@ final class StandingCommand<S> extends Follower<S> {
   }
 
   private void failed(Throwable error) {
-    // A failing reducer is not the command's fault. It stands until the twin has a state again.
-    if (error instanceof TwinFailedException failure && failure.event().isPresent())
-      underWay = false;
+    // Unless it hung itself, a failing twin is not its fault. It stands until there is a state
+    // again.
+    if (error instanceof TwinFailedException && !deciding) ran();
     else fail(error);
   }
 }

@@ -3,10 +3,12 @@ package dev.tidepool.runtime.twins;
 import static java.util.Objects.requireNonNull;
 
 import dev.tidepool.TimeTravel;
+import dev.tidepool.TwinFailedException;
 import dev.tidepool.runtime.delivery.Replies;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +23,8 @@ final class TravelReports<S> extends Follower<S> {
 
   private final Consumer<? super TimeTravel<S>> listener;
   private final Deque<Span> waiting = new ArrayDeque<>(1);
+  private volatile boolean twinIsFailing;
+  private @Nullable Span current;
   private @Nullable CompletableFuture<TimeTravel<S>> asked;
 
   TravelReports(LiveTwin<S, ?> twin, Consumer<? super TimeTravel<S>> listener) {
@@ -29,7 +33,16 @@ final class TravelReports<S> extends Follower<S> {
   }
 
   @Override
-  void show(S state) {}
+  void show(S state) {
+    if (!twinIsFailing) return;
+    twinIsFailing = false;
+    signal();
+  }
+
+  @Override
+  void showFailure(TwinFailedException failure) {
+    twinIsFailing = true;
+  }
 
   @Override
   void travelled(long from, long to) {
@@ -43,11 +56,12 @@ final class TravelReports<S> extends Follower<S> {
   protected void takeTurn() {
     if (asked != null) {
       if (!asked.isDone()) return;
-      listener.accept(asked.join());
+      if (!asked.isCompletedExceptionally()) report(asked.join());
       asked = null;
     }
-    Span span = nextSpan();
-    if (span == null) return;
+    if (current == null) current = nextSpan();
+    Span span = current;
+    if (span == null || twinIsFailing) return;
     var question =
         new Question<S, TimeTravel<S>>(
             host,
@@ -55,8 +69,19 @@ final class TravelReports<S> extends Follower<S> {
             false,
             (timeline, log, pulse) -> timeline.explain(log, span.from, span.to, pulse));
     asked = question.reply();
-    Replies.when(asked, report -> signal(), this::fail);
+    Replies.when(asked, report -> signal(), this::failed);
     twin.admitForFollower(question);
+  }
+
+  private void report(TimeTravel<S> travel) {
+    current = null;
+    Showing.safely(() -> listener.accept(travel));
+  }
+
+  /** A twin that hangs fails all its requests. This one is made again when it has recovered. */
+  private void failed(Throwable error) {
+    if (error.getCause() instanceof TimeoutException) signal();
+    else fail(error);
   }
 
   private synchronized @Nullable Span nextSpan() {

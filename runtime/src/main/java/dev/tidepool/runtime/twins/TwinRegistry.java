@@ -17,25 +17,18 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import java.util.function.Predicate;
 
-/**
- * The awake twins of one fish. It wakes them when they are wanted, and sends idle ones to sleep.
- */
+/** The awake twins of one fish. It wakes them when they are wanted. */
 public final class TwinRegistry<S, E> implements Twins<S> {
-  /** Beyond this many, idle twins sleep early. It keeps them to about a quarter of the heap. */
-  private static final long CROWD = Runtime.getRuntime().maxMemory() / 8_192;
 
   private final Habitat habitat;
   private final Species<S, E> species;
   private final Snapshots<S, E> snapshots;
   private final Map<String, LiveTwin<S, E>> awake = new ConcurrentHashMap<>();
   private final Set<LiveTwin<S, E>> fallingAsleep = ConcurrentHashMap.newKeySet();
-  private final AtomicBoolean sweepDue = new AtomicBoolean();
-  private final AtomicLong crowd = new AtomicLong(CROWD);
+
   private volatile boolean closed;
 
   public TwinRegistry(Habitat habitat, Fish<S, E> fish) {
@@ -74,7 +67,7 @@ public final class TwinRegistry<S, E> implements Twins<S> {
     awake.forEach(
         (id, twin) -> {
           boolean hangs = twin.clients().close();
-          putToSleep(id, twin);
+          putToSleep(twin);
           if (hangs) fallingAsleep.remove(twin);
         });
     return fallingAsleep.stream().map(LiveTwin::sleep).toList();
@@ -112,49 +105,24 @@ public final class TwinRegistry<S, E> implements Twins<S> {
     }
   }
 
-  /** Sweeps run only while some twin may fall idle, so a quiet node has no timer. */
-  void expectIdlers() {
-    if (!sweepDue.get() && sweepDue.compareAndSet(false, true)) {
-      habitat
-          .host()
-          .schedule(
-              habitat.settings().sleepAfter(),
-              () -> {
-                sweepDue.set(false);
-                sweep(false);
-              });
-    }
-  }
-
   private LiveTwin<S, E> wake(String id) {
-    long limit = crowd.get();
-    if (awake.size() >= limit && crowd.compareAndSet(limit, Long.MAX_VALUE)) {
-      sweep(true);
-      crowd.set(Math.max(CROWD, 2L * awake.size()));
-    }
+    habitat.idlers().makeRoom();
     var fresh = new LiveTwin<>(this, Subject.of(species, id, habitat.log().nodeId()));
     fresh.start();
     LiveTwin<S, E> winner = awake.putIfAbsent(id, fresh);
     // Another thread woke it first, or the pond has closed without seeing this one.
     if (winner != null || closed) {
       fresh.clients().close();
-      putToSleep(id, fresh);
+      putToSleep(fresh);
+    } else {
+      habitat.idlers().add(fresh);
     }
-    expectIdlers();
     return winner != null ? winner : fresh;
   }
 
-  private void sweep(boolean evenIfUsed) {
-    awake.forEach(
-        (id, twin) -> {
-          if (twin.clients().retireIfIdle(evenIfUsed)) putToSleep(id, twin);
-          else if (twin.clients().followers().isEmpty()) expectIdlers();
-        });
-  }
-
-  private void putToSleep(String id, LiveTwin<S, E> twin) {
+  void putToSleep(LiveTwin<S, E> twin) {
     fallingAsleep.add(twin);
-    awake.remove(id, twin);
+    awake.remove(twin.id(), twin);
     habitat.router().remove(twin);
     Replies.when(
         twin.sleep(), done -> fallingAsleep.remove(twin), error -> fallingAsleep.remove(twin));

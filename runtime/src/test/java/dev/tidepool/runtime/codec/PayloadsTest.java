@@ -149,6 +149,57 @@ class PayloadsTest {
         .hasMessageContaining("Cannot encode a java.lang.Object");
   }
 
+  record Slot(int row) {}
+
+  record Rack(Map<Slot, String> parts) {}
+
+  record Holder(List<Unsealed> things) {}
+
+  sealed interface Outcome {}
+
+  interface Pay {
+    record Failed() implements Outcome {}
+  }
+
+  interface Ship {
+    record Failed() implements Outcome {}
+  }
+
+  record Report(Optional<Outcome> outcome) {}
+
+  static class Base {
+    int id;
+  }
+
+  static final class Derived extends Base {
+    final int more;
+
+    Derived(int more) {
+      this.more = more;
+    }
+  }
+
+  @Test
+  void soIsOneWithAPartThatCouldNot() {
+    assertThatThrownBy(() -> Payloads.encode(new Rack(Map.of())))
+        .hasMessageContainingAll("Slot", "key of a map");
+    assertThatThrownBy(() -> Payloads.encode(new Holder(List.of())))
+        .hasMessageContainingAll("Unsealed", "Make it sealed");
+    assertThatThrownBy(() -> Payloads.encode(new Report(Optional.empty())))
+        .hasMessageContainingAll("Pay$Failed", "Ship$Failed");
+    assertThatThrownBy(() -> Payloads.draft("app", Tag.of("t", Base.class).event(new Derived(1))))
+        .hasMessageContaining("would come back as");
+    assertThatThrownBy(
+            () -> Payloads.draft("app", Tag.of("t", Derived.class).event(new Derived(1))))
+        .hasMessageContaining("could not be read back");
+  }
+
+  @Test
+  void aMemberOfASealedTypeKeepsItsNameWhereverItStands() throws IOException {
+    assertThat(json(Map.of("last", List.of(new CycleDone()))))
+        .isEqualTo("{\"last\":[{\"type\":\"cycleDone\"}]}");
+  }
+
   @Test
   void eachAlternativeIsReadAsItsOwnType() throws Exception {
     Decoder<Object> decoder =

@@ -8,6 +8,7 @@ import dev.tidepool.Event;
 import dev.tidepool.Fish;
 import dev.tidepool.FishType;
 import dev.tidepool.Metadata;
+import dev.tidepool.Order;
 import dev.tidepool.Query;
 import dev.tidepool.Where;
 import dev.tidepool.WindowFish;
@@ -22,7 +23,9 @@ import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
@@ -140,32 +143,50 @@ class SnapshotTest extends PondFixture {
     }
   }
 
+  private abstract static class OnAccount<S> implements Fish<S, Ledger.Entry> {
+    @Override
+    public FishType type() {
+      return FishType.of(getClass().getSimpleName(), 1);
+    }
+
+    @Override
+    public Where<Ledger.Entry> where(String id) {
+      return Ledger.ACCOUNT.withId(id);
+    }
+  }
+
+  private static final class Summing extends OnAccount<Forgetful> {
+    @Override
+    public Forgetful initialState(String id) {
+      return new Forgetful(0, 0);
+    }
+
+    @Override
+    public Forgetful onEvent(Forgetful state, Ledger.Entry entry, Metadata meta) {
+      return new Forgetful(state.count + 1, state.sum + 2);
+    }
+  }
+
+  /** An empty set can be copied so only if it is an EnumSet, which decoding would not give. */
+  private static final class Copying extends OnAccount<Set<Order>> {
+    @Override
+    public Set<Order> initialState(String id) {
+      return EnumSet.noneOf(Order.class);
+    }
+
+    @Override
+    public Set<Order> onEvent(Set<Order> state, Ledger.Entry entry, Metadata meta) {
+      return EnumSet.copyOf(state);
+    }
+  }
+
   @Test
   void t5_aStateThatDoesNotSurviveEncodingIsReplayedInstead() {
-    var fish =
-        new Fish<Forgetful, Ledger.Entry>() {
-          @Override
-          public FishType type() {
-            return FishType.of("forgetful", 1);
-          }
-
-          @Override
-          public Where<Ledger.Entry> where(String id) {
-            return Ledger.ACCOUNT.withId(id);
-          }
-
-          @Override
-          public Forgetful initialState(String id) {
-            return new Forgetful(0, 0);
-          }
-
-          @Override
-          public Forgetful onEvent(Forgetful state, Ledger.Entry entry, Metadata meta) {
-            return new Forgetful(state.count + 1, state.sum + 2);
-          }
-        };
-    for (int run = 0; run < 2; run++) {
-      assertThat(pond.register(fish).spawn("a").state().join().sum()).isEqualTo(2 * HISTORY);
+    for (int run = 1; run <= 2; run++) {
+      payOnes("a", 1);
+      assertThat(pond.register(new Summing()).spawn("a").state().join().sum())
+          .isEqualTo(2 * (HISTORY + run));
+      assertThat(pond.register(new Copying()).spawn("a").state().join()).isEmpty();
       reopen();
     }
   }

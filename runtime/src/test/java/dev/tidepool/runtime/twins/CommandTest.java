@@ -12,6 +12,7 @@ import dev.tidepool.Subscription;
 import dev.tidepool.Tag;
 import dev.tidepool.Tags;
 import dev.tidepool.Twin;
+import dev.tidepool.Twins;
 import dev.tidepool.Where;
 import dev.tidepool.runtime.fixtures.Eventually;
 import dev.tidepool.runtime.fixtures.Ledger;
@@ -52,6 +53,24 @@ class CommandTest extends PondFixture {
         IntStream.range(0, 100).parallel().mapToObj(i -> twin.run(WITHDRAW_TEN)).toList();
     assertThat(results.stream().flatMap(result -> result.join().stream())).hasSize(25);
     assertThat(twin.state().join().balance()).isEqualTo(5);
+  }
+
+  @Test
+  void t6_norCanCommandsOnDifferentTwinsOfTheSameEvents() {
+    Twins<Account> tellers =
+        pond.register(
+            new Ledger() {
+              @Override
+              public Where<Entry> where(String teller) {
+                return ACCOUNT.withId("a");
+              }
+            });
+    book("a", new Paid(505));
+    List<CompletableFuture<List<Metadata>>> results =
+        IntStream.range(0, 100)
+            .mapToObj(i -> tellers.spawn("teller" + i).run(WITHDRAW_TEN))
+            .toList();
+    assertThat(results.stream().flatMap(result -> result.join().stream())).hasSize(50);
   }
 
   @Test
@@ -129,6 +148,29 @@ class CommandTest extends PondFixture {
     book("a", new Paid(20));
     twin.run(account -> List.of()).join();
     assertThat(twin.state().join().balance()).isEqualTo(22);
+  }
+
+  @Test
+  void aStandingCommandOutlastsAnotherCommandsHang() {
+    reopen(builder -> builder.reducerTimeout(Duration.ofMillis(200)));
+    Twin<Account> twin = spawn();
+    var release = new Semaphore(0);
+    var first =
+        twin.run(
+            account -> {
+              twin.keepRunning(WITHDRAW_TEN);
+              return List.of(entry("a", new Paid(25)));
+            });
+    var hanging =
+        twin.run(
+            account -> {
+              release.acquireUninterruptibly();
+              return List.of();
+            });
+    first.join();
+    assertThatThrownBy(hanging::join).hasMessageContaining("is stuck");
+    release.release();
+    Eventually.holds(() -> assertThat(pond.query(Ledger.ACCOUNT)).hasSize(3));
   }
 
   @Test

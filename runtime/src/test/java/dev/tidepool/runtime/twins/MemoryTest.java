@@ -6,6 +6,7 @@ import dev.tidepool.Pond;
 import dev.tidepool.Subscription;
 import dev.tidepool.Twin;
 import dev.tidepool.Twins;
+import dev.tidepool.WindowFish;
 import dev.tidepool.runtime.Tidepool;
 import dev.tidepool.runtime.fixtures.Eventually;
 import dev.tidepool.runtime.fixtures.JavaProcess;
@@ -18,6 +19,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
@@ -35,6 +37,9 @@ class MemoryTest extends PondFixture {
         if (i < 1_000_000) answers.add(twins.spawn("twin" + i).state());
         if (i >= 1_000 && answers.remove().join().balance() == 0) answered++;
       }
+      pond.publish(Collections.nCopies(100, Ledger.ACCOUNT.event(new Ledger.Paid(1)))).join();
+      var windows = pond.register(WindowFish.ofLast(100, "large", id -> Ledger.ACCOUNT));
+      for (int i = 0; i < 20_000; i++) windows.spawn("window" + i).state().join();
       System.out.println("answered " + answered);
     }
   }
