@@ -112,7 +112,7 @@ public final class Main implements Callable<Integer> {
       err.println("Running " + workload.name() + "...");
       try (var bench = new Bench(quick, folder, err::println)) {
         report.add(workload.name(), workload.run(bench));
-      } catch (Exception failure) {
+      } catch (Exception | OutOfMemoryError failure) {
         // The other workloads' figures are still worth having.
         err.println("The workload " + workload.name() + " failed.");
         Errors.report(failure, err);

@@ -16,6 +16,9 @@ import java.util.concurrent.TimeUnit;
 public final class Child implements AutoCloseable {
   private static final ObjectMapper JSON = new ObjectMapper();
 
+  /** Tells answers from what the JVM itself prints, as it does when it is being profiled. */
+  private static final String MARK = "answer: ";
+
   private final String name;
   private final Process process;
   private final Thread onInterrupt;
@@ -32,8 +35,6 @@ public final class Child implements AutoCloseable {
     var command = new ArrayList<String>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.addAll(ManagementFactory.getRuntimeMXBean().getInputArguments());
-    // Standard output carries the answers, so the JVM's own messages must stay out of it.
-    command.addAll(List.of("-Xlog:disable", "-Xlog:all=warning:stderr"));
     command.addAll(List.of("-cp", System.getProperty("java.class.path"), main.getName()));
     command.addAll(List.of(args));
     return new Child(main.getSimpleName(), new ProcessBuilder(command));
@@ -41,15 +42,21 @@ public final class Child implements AutoCloseable {
 
   /** The child's side of {@link #nextAnswer}. */
   public static void answer(Object value) throws IOException {
-    System.out.println(JSON.writeValueAsString(value));
+    System.out.println(MARK + JSON.writeValueAsString(value));
   }
 
   public <T> T nextAnswer(Class<T> type) throws Exception {
     Optional<String> line =
         Check.await(
             "an answer from " + name,
-            CompletableFuture.supplyAsync(() -> process.inputReader(UTF_8).lines().findFirst()));
-    return JSON.readValue(line.orElseThrow(this::endedEarly), type);
+            CompletableFuture.supplyAsync(
+                () ->
+                    process
+                        .inputReader(UTF_8)
+                        .lines()
+                        .filter(text -> text.startsWith(MARK))
+                        .findFirst()));
+    return JSON.readValue(line.orElseThrow(this::endedEarly).substring(MARK.length()), type);
   }
 
   public void checkAlive() {
