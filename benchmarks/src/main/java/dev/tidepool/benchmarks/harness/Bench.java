@@ -18,7 +18,7 @@ public final class Bench implements AutoCloseable {
   private final boolean quick;
   private final Path scratch;
   private final Consumer<String> notes;
-  private final Thread onInterrupt = new Thread(this::clear);
+  private final Thread onInterrupt = new Thread(this::abandon);
 
   public Bench(boolean quick, Path folder, Consumer<String> notes) throws IOException {
     this.quick = quick;
@@ -36,7 +36,7 @@ public final class Bench implements AutoCloseable {
     return size(5, 3);
   }
 
-  public Path newFolder() throws IOException {
+  public synchronized Path newFolder() throws IOException {
     return Files.createTempDirectory(scratch, "");
   }
 
@@ -84,7 +84,13 @@ public final class Bench implements AutoCloseable {
     clear();
   }
 
-  private void clear() {
+  /** The children go first, or they would write on into the folders. */
+  private void abandon() {
+    ProcessHandle.current().children().forEach(Child::stop);
+    clear();
+  }
+
+  private synchronized void clear() {
     try (Stream<Path> paths = Files.walk(scratch)) {
       for (Path path : paths.sorted(Comparator.reverseOrder()).toList()) Files.deleteIfExists(path);
     } catch (IOException | UncheckedIOException e) {

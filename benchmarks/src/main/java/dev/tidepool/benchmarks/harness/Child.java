@@ -12,7 +12,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 
-/** Another process, which ends with this one. It answers in lines of JSON. */
+/** Another process, which answers in lines of JSON. */
 public final class Child implements AutoCloseable {
   private static final ObjectMapper JSON = new ObjectMapper();
 
@@ -21,13 +21,10 @@ public final class Child implements AutoCloseable {
 
   private final String name;
   private final Process process;
-  private final Thread onInterrupt;
 
   public Child(String name, ProcessBuilder command) throws IOException {
     this.name = name;
     process = command.redirectError(ProcessBuilder.Redirect.INHERIT).start();
-    onInterrupt = new Thread(this::stop);
-    Runtime.getRuntime().addShutdownHook(onInterrupt);
   }
 
   /** A JVM with this one's options and classes. */
@@ -70,12 +67,11 @@ public final class Child implements AutoCloseable {
 
   @Override
   public void close() {
-    stop();
-    Runtime.getRuntime().removeShutdownHook(onInterrupt);
+    stop(process.toHandle());
   }
 
-  private void stop() {
-    process.destroy();
-    process.onExit().completeOnTimeout(process, 10, TimeUnit.SECONDS).join().destroyForcibly();
+  static void stop(ProcessHandle child) {
+    child.destroy();
+    child.onExit().completeOnTimeout(child, 10, TimeUnit.SECONDS).join().destroyForcibly();
   }
 }
