@@ -10,6 +10,7 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
@@ -23,9 +24,10 @@ public final class Bench implements AutoCloseable {
   public Bench(boolean quick, Path folder, Consumer<String> notes) throws IOException {
     this.quick = quick;
     this.notes = notes;
-    scratch =
-        Files.createTempDirectory(Files.createDirectories(folder), "benchmark-").toAbsolutePath();
+    scratch = folder.resolve("benchmark-" + UUID.randomUUID()).toAbsolutePath();
+    // First, since it throws in a JVM that is already ending.
     Runtime.getRuntime().addShutdownHook(onInterrupt);
+    Files.createDirectories(scratch);
   }
 
   public int size(int inFull, int whenQuick) {
@@ -91,6 +93,7 @@ public final class Bench implements AutoCloseable {
   }
 
   private synchronized void clear() {
+    if (!Files.exists(scratch)) return;
     try (Stream<Path> paths = Files.walk(scratch)) {
       for (Path path : paths.sorted(Comparator.reverseOrder()).toList()) Files.deleteIfExists(path);
     } catch (IOException | UncheckedIOException e) {
