@@ -6,10 +6,18 @@ import dev.tidepool.Pond;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** An encoded event that has no place in a stream yet. */
+/**
+ * An encoded event that has no place in a stream yet.
+ *
+ * @param timestampMicros when an imported event happened; null for the time at which it is stored
+ */
 @SuppressWarnings("ArrayRecordComponent")
 public record Draft(
-    String appId, List<String> tags, @Nullable String idempotencyKey, byte[] payload) {
+    String appId,
+    List<String> tags,
+    @Nullable String idempotencyKey,
+    byte[] payload,
+    @Nullable Long timestampMicros) {
   public Draft {
     long bytes = bytesOf(tags, idempotencyKey, payload);
     if (bytes > Pond.MAX_EVENT_BYTES) {
@@ -17,6 +25,10 @@ public record Draft(
           "The event takes %d bytes, and the limit is %d. Keep large content elsewhere, and publish a reference to it."
               .formatted(bytes, Pond.MAX_EVENT_BYTES));
     }
+  }
+
+  public Draft(String appId, List<String> tags, @Nullable String idempotencyKey, byte[] payload) {
+    this(appId, tags, idempotencyKey, payload, null);
   }
 
   /** The size that the limits speak of. */

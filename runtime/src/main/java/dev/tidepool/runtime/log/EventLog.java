@@ -42,6 +42,7 @@ public final class EventLog {
 
   private final Map<String, Long> stagedOffsets = new HashMap<>();
   private final List<String> stagedSharedKeys = new ArrayList<>();
+  private final Map<Long, ImportProgress> stagedImports = new HashMap<>();
 
   public static EventLog open(BlockStore store, RandomGenerator random) {
     return open(store, random, DEFAULT_TAIL_BYTES);
@@ -116,6 +117,13 @@ public final class EventLog {
     return run == null || position > end() ? 0 : run.getValue();
   }
 
+  public ImportProgress importProgress(long importId) {
+    byte[] row = store.get(Shelf.IMPORTS, importId);
+    return row == null
+        ? ImportProgress.NONE
+        : ImportProgress.readFrom(new ByteReader(Archive.open(Shelf.IMPORTS, importId, row)));
+  }
+
   long highestLamport() {
     StoredEvent newest = view.read(Scan.of(Selection.ALL, Order.LOG).backwards()).next();
     return newest == null ? 0 : newest.meta().lamport();
@@ -140,24 +148,35 @@ public final class EventLog {
     stagedSharedKeys.add(key);
   }
 
+  ImportProgress stagedImport(long importId) {
+    ImportProgress staged = stagedImports.get(importId);
+    return staged == null ? importProgress(importId) : staged;
+  }
+
+  /** Counts a batch of rows, whose events were staged from this position on. */
+  void stageImport(long importId, int rows, long position) {
+    List<StoredEvent> events = view.tail().events(position, view.tail().end());
+    stagedImports.put(importId, stagedImport(importId).after(rows, events));
+  }
+
   /** Syncs the staged events and shows them to readers. After a failure, call {@link #abandon}. */
   List<StoredEvent> commit() {
     long start = view.end();
     List<StoredEvent> events = view.tail().events(start, view.tail().end());
-    if (events.isEmpty()) return events;
-    byte[] row = Frames.plain(EventBlock.encode(events));
-    if (start == runStart) put(Shelf.RUNS, start, out -> out.writeNumber(runId));
+    if (events.isEmpty() && stagedImports.isEmpty()) return events;
+    byte[] row = events.isEmpty() ? null : Frames.plain(EventBlock.encode(events));
+    if (row != null && start == runStart) put(Shelf.RUNS, start, out -> out.writeNumber(runId));
     if (!stagedSharedKeys.isEmpty())
       put(Shelf.SHARED_KEYS, start, out -> stagedSharedKeys.forEach(out::writeText));
-    store.put(Shelf.TAIL, start, row);
+    stagedImports.forEach((id, progress) -> put(Shelf.IMPORTS, id, progress::writeTo));
+    if (row != null) store.put(Shelf.TAIL, start, row);
     store.sync();
     shared.sharedKeys().addAll(stagedSharedKeys);
     synchronized (this) {
       view = staged();
       nextOffsets.putAll(stagedOffsets);
     }
-    stagedOffsets.clear();
-    stagedSharedKeys.clear();
+    clearStaged();
     return events;
   }
 
@@ -166,8 +185,13 @@ public final class EventLog {
     var tail = new Tail(view.tail().start());
     view.tail().events(tail.start(), view.end()).forEach(tail::add);
     view = new LogView(shared, view.segments(), tail, view.end());
+    clearStaged();
+  }
+
+  private void clearStaged() {
     stagedOffsets.clear();
     stagedSharedKeys.clear();
+    stagedImports.clear();
   }
 
   boolean isTailFull() {

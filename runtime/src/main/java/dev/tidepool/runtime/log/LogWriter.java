@@ -12,6 +12,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -89,6 +90,28 @@ public final class LogWriter implements AutoCloseable {
           var receipt = new Receipt(stageOwn(batch), log.staged().end());
           guards.note(receipt);
           return Optional.of(receipt);
+        });
+  }
+
+  /**
+   * Stores a part of an import, less the rows that an earlier attempt stored.
+   *
+   * @param firstRow how many rows of the import come before the batch
+   * @return how many events were stored; empty if rows before the batch are missing
+   */
+  public CompletableFuture<OptionalInt> importRows(
+      long importId, long firstRow, List<Draft> batch) {
+    return submitOwn(
+        batch,
+        () -> {
+          long done = log.stagedImport(importId).rows() - firstRow;
+          if (done < 0) return OptionalInt.empty();
+          if (done >= batch.size()) return OptionalInt.of(0);
+          List<Draft> rest = batch.subList((int) done, batch.size());
+          long position = log.staged().end();
+          stageOwn(rest);
+          log.stageImport(importId, rest.size(), position);
+          return OptionalInt.of((int) (log.staged().end() - position));
         });
   }
 
@@ -187,11 +210,12 @@ public final class LogWriter implements AutoCloseable {
     var byKey = new HashMap<String, Metadata>();
     List<Draft> fresh = withoutKnownKeys(batch, byKey);
     var stored = new ArrayList<Metadata>(fresh.size());
-    long timestamp = clock.wallMicros();
-    long lamport = lamports.take(fresh.size(), timestamp);
+    long now = clock.wallMicros();
+    long lamport = lamports.take(fresh.size(), now);
     long offset = log.nextStagedOffset(stream);
     for (Draft draft : fresh) {
       String key = draft.idempotencyKey();
+      long timestamp = draft.timestampMicros() == null ? now : draft.timestampMicros();
       var meta =
           new Metadata(lamport++, stream, offset++, timestamp, draft.appId(), draft.tags(), key);
       stored.add(meta);

@@ -16,7 +16,8 @@ public interface BlockStore extends AutoCloseable {
     SEGMENTS,
     BLOCKS,
     POSTINGS,
-    SHARED_KEYS
+    SHARED_KEYS,
+    IMPORTS
   }
 
   byte @Nullable [] get(Shelf shelf, long key);

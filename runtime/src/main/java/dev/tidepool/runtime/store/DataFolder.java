@@ -14,6 +14,11 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /** A node's folder, held by one pond at a time. */
 public final class DataFolder implements AutoCloseable {
+  public static final String FORMAT_FILE = "tidepool.format";
+
+  /** What the format file says while a backup is being written. */
+  public static final String UNFINISHED = "unfinished";
+
   private static final int FORMAT = 1;
 
   // Closing any channel to a file drops the whole process's lock on it, so a second attempt in this
@@ -70,9 +75,14 @@ public final class DataFolder implements AutoCloseable {
   }
 
   private static void checkFormat(Path folder) throws IOException {
-    Path file = folder.resolve("tidepool.format");
+    Path file = folder.resolve(FORMAT_FILE);
     if (!Files.exists(file)) return;
     String found = Files.readString(file).strip();
+    if (found.equals(UNFINISHED)) {
+      throw new StorageException(
+          "Cannot open %s: it is a backup that was not finished. Use another backup."
+              .formatted(folder));
+    }
     if (!found.equals(String.valueOf(FORMAT))) {
       throw new StorageException(
           "Cannot open %s: its data has format %s, and this Tidepool reads format %d. Upgrade Tidepool."
@@ -97,7 +107,7 @@ public final class DataFolder implements AutoCloseable {
   }
 
   private static void stampFormat(Path folder) throws IOException {
-    Path file = folder.resolve("tidepool.format");
+    Path file = folder.resolve(FORMAT_FILE);
     if (Files.exists(file)) return;
     Path draft = folder.resolve("tidepool.format.new");
     Files.writeString(draft, FORMAT + "\n", StandardOpenOption.CREATE, StandardOpenOption.SYNC);
