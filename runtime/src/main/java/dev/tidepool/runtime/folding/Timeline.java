@@ -73,13 +73,19 @@ public final class Timeline<S, E> {
    */
   public Advance plan(LogView log, long firstUnread, Pulse pulse) {
     if (!underWay) return planWaking(log, pulse);
-    Cursor arrivals = log.read(subject.scan().arrivedFrom(Math.max(position, firstUnread)));
+    Cursor arrivals = arrivals(log, firstUnread);
     StoredEvent first = firstThatCounts(log, arrivals);
     if (first == null || !isLate(first.meta()))
       return new Advance(log, head, first, arrivals, false);
     Progress<S> base = baseBefore(first.meta());
     Cursor replay = log.read(scanAfter(log, base, null, pulse));
     return new Advance(log, base, replay.next(), replay, true);
+  }
+
+  /** Whether an unread event from this position on would cause a time travel. */
+  public boolean hasLateArrivals(LogView log, long from) {
+    StoredEvent first = firstThatCounts(log, arrivals(log, from));
+    return first != null && isLate(first.meta());
   }
 
   public S stateAt(LogView log, Metadata event, Pulse pulse) {
@@ -105,13 +111,14 @@ public final class Timeline<S, E> {
   }
 
   private Advance planWaking(LogView log, Pulse pulse) {
-    StoredEvent first =
-        head.last() == null
-            ? null
-            : firstThatCounts(log, log.read(subject.scan().arrivedFrom(position)));
+    StoredEvent first = head.last() == null ? null : firstThatCounts(log, arrivals(log, position));
     Progress<S> base = first != null && isLate(first.meta()) ? baseBefore(first.meta()) : head;
     Cursor events = log.read(scanAfter(log, base, null, pulse));
     return new Advance(log, base, events.next(), events, false);
+  }
+
+  private Cursor arrivals(LogView log, long from) {
+    return log.read(subject.scan().arrivedFrom(Math.max(position, from)));
   }
 
   private @Nullable StoredEvent firstThatCounts(LogView log, Cursor arrivals) {

@@ -11,6 +11,7 @@ import dev.tidepool.runtime.host.Mailbox;
 import dev.tidepool.runtime.log.LogView;
 import dev.tidepool.runtime.log.LogWriter;
 import dev.tidepool.runtime.routing.Route;
+import java.time.Duration;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
@@ -177,7 +178,7 @@ final class LiveTwin<S, E> extends Route
       // Stop there first, so that a standing command sees its own effect before anything undoes it.
       pullUpTo = answered.storedUpTo().orElse(TO_THE_END);
     } else if (message instanceof TwinMessage.Rested) {
-      pace.endRest();
+      pace.afterRest(timeline, habitat().log().view()).ifPresent(this::rest);
     } else {
       polled.set(false);
       if (phase == Phase.NEW) loadSnapshotIfLong();
@@ -210,8 +211,7 @@ final class LiveTwin<S, E> extends Route
       TwinFailedException failure = timeline.head().failure();
       if (failure != null && known == null) LOG.error(failure.getMessage(), failure.getCause());
       travelledSinceShown |= move.isTimeTravel();
-      pace.after(move)
-          .ifPresent(rest -> habitat().host().schedule(rest, () -> tell(new TwinMessage.Rested())));
+      pace.after(move).ifPresent(this::rest);
       showFollowers(pulse);
     }
     answerQuestions(pulse);
@@ -235,6 +235,10 @@ final class LiveTwin<S, E> extends Route
     if (!pace.putsOff(planned) || clients.isAnyUrgent()) return planned;
     markUnread(firstUnread);
     return null;
+  }
+
+  private void rest(Duration period) {
+    habitat().host().schedule(period, () -> tell(new TwinMessage.Rested()));
   }
 
   private void showFollowers(Pulse pulse) {

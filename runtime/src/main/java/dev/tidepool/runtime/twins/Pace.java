@@ -1,9 +1,13 @@
 package dev.tidepool.runtime.twins;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tidepool.runtime.folding.Timeline;
 import dev.tidepool.runtime.host.Clock;
+import dev.tidepool.runtime.log.LogView;
 import java.time.Duration;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** When one twin does its costly chores: long replays and snapshots. */
 final class Pace {
@@ -18,10 +22,15 @@ final class Pace {
   private static final long REST_NANOS_PER_STEP = 100_000;
   private static final long MAX_REST_NANOS = 1_000_000_000;
 
+  private static final int MAX_REST_PERIODS = 5;
+
   private long unsaved;
   private long savedAtNanos;
   private boolean everSaved;
-  private boolean resting;
+  private @Nullable Rest rest;
+
+  /** It goes on for another period if more late events arrive from this position on. */
+  private record Rest(Duration period, int periodsLeft, long position) {}
 
   /**
    * Returns how long to rest after this advance. A chunk of late events means that a device is back
@@ -30,18 +39,24 @@ final class Pace {
   Optional<Duration> after(Timeline<?, ?>.Advance done) {
     unsaved += done.folded();
     boolean tookChunk = done.folded() - done.depth() >= LATE_CHUNK_EVENTS;
-    if (resting || !isLong(done) || !tookChunk) return Optional.empty();
-    resting = true;
-    return Optional.of(
-        Duration.ofNanos(Math.min(MAX_REST_NANOS, done.folded() * REST_NANOS_PER_STEP)));
+    if (rest != null || !isLong(done) || !tookChunk) return Optional.empty();
+    var period = Duration.ofNanos(Math.min(MAX_REST_NANOS, done.folded() * REST_NANOS_PER_STEP));
+    rest = new Rest(period, MAX_REST_PERIODS - 1, 0);
+    return Optional.of(period);
   }
 
-  void endRest() {
-    resting = false;
+  /** Returns how much longer to rest, if late events are still coming in. */
+  Optional<Duration> afterRest(Timeline<?, ?> timeline, LogView log) {
+    Rest over = requireNonNull(rest);
+    rest = null;
+    if (over.periodsLeft == 0 || !timeline.hasLateArrivals(log, over.position))
+      return Optional.empty();
+    rest = new Rest(over.period, over.periodsLeft - 1, log.end());
+    return Optional.of(over.period);
   }
 
   boolean putsOff(Timeline<?, ?>.Advance planned) {
-    return resting && isLong(planned);
+    return rest != null && isLong(planned);
   }
 
   /** So that a crash costs little replaying. A true answer counts as a snapshot taken. */

@@ -30,7 +30,6 @@ import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -98,7 +97,7 @@ class PlainFoldTest {
       host.runSome(random.nextInt(6));
       switch (random.nextInt(12)) {
         case 0, 1, 2 -> assertAgrees();
-        case 3, 4 -> IntStream.range(0, 3).forEach(round -> host.letTimePass());
+        case 3, 4 -> host.letTimePass(3);
         case 5 -> assertPastAgrees();
         case 6 -> {
           if (observer != null) continue;
@@ -116,7 +115,7 @@ class PlainFoldTest {
       }
     }
     host.runAll();
-    host.letTimePass();
+    host.letTimePass(2);
     Ledger.Account expected = plainFold(held).state;
     if (observer != null && expected != null)
       assertThat(observer.seen).isSubsetOf(possible).endsWith(expected);
@@ -134,7 +133,7 @@ class PlainFoldTest {
       Outcome before = plainFold(held);
       deliverChunk(streams);
       host.runAll();
-      host.letTimePass();
+      host.letTimePass(2);
       Outcome after = plainFold(held);
       if (before.state == null || after.state == null) continue;
       Set<Metadata> undone = new HashSet<>(before.effective);

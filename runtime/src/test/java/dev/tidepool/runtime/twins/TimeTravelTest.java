@@ -145,19 +145,39 @@ class TimeTravelTest extends PondFixture {
     var states = new Recorder<Account>();
     node.register(fish).spawn("a").observe(states);
     for (int chunk = 0; chunk <= 20; chunk++) {
-      var device = new Device("device" + chunk);
-      var unused =
-          node.writer()
-              .receive(
-                  IntStream.range(0, chunk == 0 ? 1_000 : 50)
-                      .mapToObj(i -> device.write(i, entry("a", new Paid(1))))
-                      .toList());
+      receiveOnes(node, chunk, chunk == 0 ? 1_000 : 50);
       host.runAll();
       if (chunk == 0) fish.calls.set(0);
+      if (chunk % 7 == 0) host.letTimePass();
     }
-    host.letTimePass();
+    host.letTimePass(2);
     assertThat(states.seen).extracting(Account::balance).endsWith(1_000, 1_050, 2_000);
     assertThat(fish.calls).hasValue(1_050 + 2_000);
+  }
+
+  @Test
+  void anEndlessStreamOfLateChunksStillReachesObservers() {
+    var host = new ShuffledHost(new Random(1), new HashMap<>());
+    var node =
+        new Node(host, EventLog.open(new MemoryBlockStore(), host.random()), Settings.DEFAULTS);
+    var states = new Recorder<Account>();
+    node.register(new Ledger()).spawn("a").observe(states);
+    for (int chunk = 0; chunk < 7; chunk++) {
+      receiveOnes(node, chunk, 200);
+      host.runAll();
+      if (chunk > 1) host.letTimePass();
+    }
+    assertThat(states.seen).extracting(Account::balance).endsWith(200, 400, 1_400);
+  }
+
+  private static void receiveOnes(Node node, int device, int count) {
+    var author = new Device("device" + device);
+    var unused =
+        node.writer()
+            .receive(
+                IntStream.range(0, count)
+                    .mapToObj(i -> author.write(i, entry("a", new Paid(1))))
+                    .toList());
   }
 
   private int awakeTwins(Ledger fish) {
