@@ -145,6 +145,7 @@ public final class Tidepool {
                   data.resolve("aeron"), swarmSettings, node.log(), node.writer(), host.clock());
           opened.add(swarm::close);
           node.beforeClose(swarm::close);
+          node.takeNeighboursFrom(swarm::neighbours);
           if (listen != null) onListening.accept(swarm.address().toString());
         }
         node.afterClose(opened::closeAll);

@@ -4,9 +4,11 @@ import dev.tidepool.runtime.host.Clock;
 import dev.tidepool.runtime.log.EventLog;
 import dev.tidepool.runtime.log.LogWriter;
 import dev.tidepool.runtime.replication.Encryption;
+import dev.tidepool.runtime.replication.Neighbour;
 import dev.tidepool.runtime.replication.Replicator;
 import java.nio.file.Path;
 import java.security.SecureRandom;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
@@ -62,6 +64,10 @@ public final class Swarm implements AutoCloseable {
   /** Where the socket is bound, with the port that the system chose for port 0. */
   public HostPort address() {
     return socket.address();
+  }
+
+  public List<Neighbour> neighbours() {
+    return replicator.neighbours();
   }
 
   private void run() {

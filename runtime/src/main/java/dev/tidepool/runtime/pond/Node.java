@@ -19,6 +19,7 @@ import dev.tidepool.runtime.host.Host;
 import dev.tidepool.runtime.log.Draft;
 import dev.tidepool.runtime.log.EventLog;
 import dev.tidepool.runtime.log.LogWriter;
+import dev.tidepool.runtime.replication.Neighbour;
 import dev.tidepool.runtime.routing.Router;
 import dev.tidepool.runtime.twins.Habitat;
 import dev.tidepool.runtime.twins.Idlers;
@@ -36,6 +37,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -53,6 +55,7 @@ public final class Node implements Pond {
   private final List<Runnable> beforeClose = new CopyOnWriteArrayList<>();
   private final List<Runnable> afterClose = new CopyOnWriteArrayList<>();
   private final ReentrantLock closing = new ReentrantLock();
+  private volatile Supplier<List<Neighbour>> neighbours = List::of;
   private volatile boolean closed;
 
   public Node(Host host, EventLog log, Settings settings) {
@@ -79,6 +82,15 @@ public final class Node implements Pond {
 
   public LogWriter writer() {
     return habitat.writer();
+  }
+
+  /** The nodes that this one is linked to now. */
+  public List<Neighbour> neighbours() {
+    return neighbours.get();
+  }
+
+  public void takeNeighboursFrom(Supplier<List<Neighbour>> swarm) {
+    neighbours = swarm;
   }
 
   /** For what feeds on the node, such as its replication. */

@@ -46,6 +46,7 @@ public final class Replicator implements Transport.Listener {
   private final Map<Transport.Link, Peer> peers = new LinkedHashMap<>();
   private final Queue<Storing> storing = new ArrayDeque<>();
   private long unstoredWeight;
+  private volatile List<Neighbour> neighbours = List.of();
 
   /**
    * @param wake is called on the writer's thread, and only arranges for a call of {@link #work}
@@ -83,6 +84,7 @@ public final class Replicator implements Transport.Listener {
   public void onDown(Transport.Link link) {
     Peer gone = peers.remove(link);
     if (gone == null || !gone.asked) return;
+    noteNeighbours();
     String stream = requireNonNull(gone.stream);
     linksTo(stream)
         .findFirst()
@@ -104,6 +106,11 @@ public final class Replicator implements Transport.Listener {
       }
     }
     return progress;
+  }
+
+  /** Unlike the other methods, this may be called from any thread. */
+  public List<Neighbour> neighbours() {
+    return neighbours;
   }
 
   /** When {@link #work} is next due on the monotonic clock, or {@link #NEVER}. */
@@ -153,6 +160,17 @@ public final class Replicator implements Transport.Listener {
       if (other.asked) peer.newWants.put(other.stream, Message.Want.NOTHING);
     }
     peer.asked = true;
+    noteNeighbours();
+  }
+
+  private void noteNeighbours() {
+    var linked = new LinkedHashMap<String, Neighbour>();
+    for (Peer peer : peers.values()) {
+      if (!peer.asked) continue;
+      String nodeId = requireNonNull(peer.stream).replaceFirst("-\\d+$", "");
+      linked.put(nodeId, new Neighbour(nodeId, peer.link.peer()));
+    }
+    neighbours = List.copyOf(linked.values());
   }
 
   private void tellOthers(String stream, long firstWanted) {
