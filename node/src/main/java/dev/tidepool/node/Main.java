@@ -5,6 +5,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.tidepool.node.cli.Errors;
 import dev.tidepool.node.demo.DemoCommand;
 import dev.tidepool.node.replay.ReplayCommand;
+import dev.tidepool.node.serve.KeygenCommand;
+import dev.tidepool.node.serve.NodeCommand;
+import dev.tidepool.node.serve.SecretCommand;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintWriter;
@@ -20,7 +23,13 @@ import picocli.CommandLine.ScopeType;
     name = "tidepool",
     description = "Twins that agree on every device, whatever the network did.",
     synopsisSubcommandLabel = "COMMAND",
-    subcommands = {DemoCommand.class, ReplayCommand.class},
+    subcommands = {
+      DemoCommand.class,
+      ReplayCommand.class,
+      KeygenCommand.class,
+      NodeCommand.class,
+      SecretCommand.class
+    },
     footer = {
       "%nExample:",
       "  tidepool demo",

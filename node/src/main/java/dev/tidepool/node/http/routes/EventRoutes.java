@@ -1,0 +1,37 @@
+package dev.tidepool.node.http.routes;
+
+import dev.tidepool.node.http.Bodies;
+import dev.tidepool.node.http.Caller;
+import dev.tidepool.node.http.Routes;
+import dev.tidepool.runtime.log.Draft;
+import dev.tidepool.runtime.pond.Node;
+import io.javalin.http.Context;
+import io.javalin.http.HandlerType;
+import java.io.IOException;
+import java.util.List;
+
+/** The event services, over HTTP and over the socket. */
+public final class EventRoutes implements Routes.Group {
+  private final EventServices services;
+
+  public EventRoutes(Node node) {
+    services = new EventServices(node);
+  }
+
+  @Override
+  public void addTo(Routes routes) {
+    routes.forApps(HandlerType.GET, "/events/offsets", this::offsets);
+    routes.forApps(HandlerType.POST, "/events/publish", this::publish);
+  }
+
+  private void offsets(Context call, Caller caller) {
+    Bodies.checkAccepts(call, Bodies.JSON);
+    Bodies.answer(call, services.offsets());
+  }
+
+  private void publish(Context call, Caller caller) throws IOException {
+    Bodies.checkAccepts(call, Bodies.JSON);
+    List<Draft> batch = Bodies.readJson(call, json -> Publications.read(json, caller.appId()));
+    Bodies.answer(call, services.publish(batch).join());
+  }
+}

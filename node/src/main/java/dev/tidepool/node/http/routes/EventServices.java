@@ -1,0 +1,34 @@
+package dev.tidepool.node.http.routes;
+
+import dev.tidepool.node.http.ErrorCode;
+import dev.tidepool.node.http.Json;
+import dev.tidepool.runtime.log.Draft;
+import dev.tidepool.runtime.pond.Node;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+
+/** What the event endpoints and the socket's services do, whichever of them was asked. */
+final class EventServices {
+  /** A peer sends what it holds unasked, so none is known of before it is here. */
+  record Offsets(Map<String, Long> present, Map<String, Long> toReplicate) {}
+
+  private final Node node;
+
+  EventServices(Node node) {
+    this.node = node;
+  }
+
+  Offsets offsets() {
+    return new Offsets(node.offsets().highest(), Map.of());
+  }
+
+  /** Batches are stored in the order of these calls. */
+  CompletableFuture<Json.Writer> publish(List<Draft> batch) {
+    try {
+      return node.writer().publish(batch).thenApply(Publications::receipt);
+    } catch (IllegalArgumentException e) {
+      throw ErrorCode.PAYLOAD_TOO_LARGE.because(String.valueOf(e.getMessage()));
+    }
+  }
+}

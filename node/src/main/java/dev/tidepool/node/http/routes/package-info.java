@@ -1,0 +1,2 @@
+/** The endpoints of the HTTP API, and its WebSocket. */
+package dev.tidepool.node.http.routes;

@@ -1,0 +1,156 @@
+openapi: 3.1.0
+info:
+  title: Tidepool
+  version: 0.1.0
+  description: The API of one node. The calls for events and blobs are those of Actyx 2.
+  license: {name: Apache-2.0, identifier: Apache-2.0}
+servers:
+  - url: /api/v2
+security:
+  - token: []
+paths:
+  /auth:
+    post:
+      summary: Gives an app a token, good for 24 hours or until the node restarts
+      security: []
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [appId, displayName, version]
+              properties:
+                appId: {type: string, maxLength: 255, pattern: '^[a-z0-9-]+(\.[a-z0-9-]+)*$'}
+                displayName: {type: string}
+                version: {type: string}
+                signature: {type: string, description: "The app's secret, if the node asks for one"}
+      responses:
+        '200':
+          description: The token
+          content:
+            application/json:
+              schema: {type: object, required: [token], properties: {token: {type: string}}}
+        default: {$ref: '#/components/responses/Error'}
+  /openapi.yaml:
+    get:
+      summary: This description
+      security: []
+      responses:
+        '200': {description: OpenAPI 3.1, content: {application/yaml: {}}}
+  /node/id:
+    get:
+      summary: The node's id
+      security: []
+      responses:
+        '200': {description: 43 characters, content: {text/plain: {schema: {type: string}}}}
+  /node/info:
+    get:
+      summary: What the Actyx clients ask of a node
+      responses:
+        '200':
+          description: The version begins with that of the Actyx API
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  connectedNodes: {type: integer}
+                  uptime: {type: object, properties: {secs: {type: integer}, nanos: {type: integer}}}
+                  version: {type: string}
+        default: {$ref: '#/components/responses/Error'}
+  /node/status:
+    get:
+      summary: What the node holds, runs and is linked to
+      responses:
+        '200':
+          description: The status
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  name: {type: string}
+                  id: {type: string}
+                  version: {type: string}
+                  uptimeSeconds: {type: integer}
+                  events: {type: integer}
+                  streams: {type: integer}
+                  peers:
+                    type: array
+                    items: {type: object, properties: {nodeId: {type: string}, address: {type: string}}}
+                  fish: {$ref: '#/components/schemas/FishTypes'}
+        default: {$ref: '#/components/responses/Error'}
+  /events/offsets:
+    get:
+      summary: The highest offset of each stream
+      responses:
+        '200':
+          description: toReplicate is always empty
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  present: {$ref: '#/components/schemas/OffsetMap'}
+                  toReplicate: {type: object, additionalProperties: {type: integer}}
+        default: {$ref: '#/components/responses/Error'}
+  /events/publish:
+    post:
+      summary: Stores a batch of events, whole or not at all
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [data]
+              properties:
+                data:
+                  type: array
+                  maxItems: 100000
+                  items:
+                    type: object
+                    required: [tags, payload]
+                    properties:
+                      tags: {type: array, items: {type: string, minLength: 1}}
+                      payload: {description: Any JSON value}
+                      idempotencyKey: {type: string, minLength: 1}
+      responses:
+        '200':
+          description: The events are on disk. There is an entry for each, in the same order.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  data:
+                    type: array
+                    items:
+                      allOf:
+                        - $ref: '#/components/schemas/EventKey'
+                        - properties: {timestamp: {type: integer, description: Microseconds since 1970}}
+        default: {$ref: '#/components/responses/Error'}
+components:
+  securitySchemes:
+    token: {type: http, scheme: bearer}
+  responses:
+    Error:
+      description: A refusal or a failure
+      content:
+        application/json:
+          schema:
+            type: object
+            required: [code, message]
+            properties: {code: {type: string, pattern: '^ERR_'}, message: {type: string}}
+  schemas:
+    OffsetMap:
+      description: The highest offset of each stream. One that is not listed stands at -1.
+      type: object
+      additionalProperties: {type: integer, minimum: -1}
+    EventKey:
+      type: object
+      properties: {lamport: {type: integer}, stream: {type: string}, offset: {type: integer}}
+    FishTypes:
+      type: array
+      items: {type: object, properties: {name: {type: string}, version: {type: integer}}}
