@@ -210,6 +210,8 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.5.4</version>
           <configuration>
+            <!-- Tests of faults log errors by design. Their output is in target/surefire-reports. -->
+            <redirectTestOutputToFile>true</redirectTestOutputToFile>
             <properties>
               <configurationParameters>
                 junit.jupiter.execution.timeout.default = 2 m
