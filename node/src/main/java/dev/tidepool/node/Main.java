@@ -25,7 +25,7 @@ import picocli.CommandLine.ScopeType;
     synopsisSubcommandLabel = "COMMAND",
     subcommands = {
       DemoCommand.class,
-      ReplayCommand.class,
+      PublishCommand.class, QueryCommand.class, SubscribeCommand.class, TwinCommand.class, StatusCommand.class, ImportCommand.class, ExportCommand.class, BackupCommand.class, ReplayCommand.class,
       KeygenCommand.class,
       NodeCommand.class,
       SecretCommand.class

@@ -28,7 +28,9 @@ public final class Errors {
     return usersToMend ? ExitCode.USAGE : ExitCode.SOFTWARE;
   }
 
+  /** A reader that closes its pipe, as {@code head} does, has all that it wants. */
   public static int reportLostOutput(PrintWriter err) {
+    if (Terminal.outputIsPipe()) return ExitCode.OK;
     print("Not all of the result could be written: the disk is full or the pipe was closed.", err);
     return ExitCode.SOFTWARE;
   }
@@ -54,7 +56,8 @@ public final class Errors {
     }
     // Our own messages are sentences. Any other means little without the name of its class.
     String message = failure.getMessage();
-    if (message != null && message.endsWith(".")) return message;
+    if (message != null && (message.endsWith(".") || failure instanceof BadInputException))
+      return message;
     return "The command failed with %s. To see where, run it with JAVA_OPTS=-Dorg.slf4j.simpleLogger.defaultLogLevel=debug."
         .formatted(failure);
   }

@@ -24,13 +24,27 @@ public final class Progress implements AutoCloseable {
 
   /** Cheap enough to call for every item. */
   public void show(String work, long done, long total) {
-    if (!onTerminal || System.nanoTime() - drawnAt < REDRAW_NANOS) return;
-    drawnAt = System.nanoTime();
-    err.format(Locale.ROOT, "%s%s: %,d of %,d", CLEAR_LINE, work, done, total).flush();
+    if (isDue()) err.format(Locale.ROOT, "%s%s: %,d of %,d", CLEAR_LINE, work, done, total).flush();
+  }
+
+  /** For work whose size is not known. */
+  public void show(String work, long done) {
+    if (isDue()) err.format(Locale.ROOT, "%s%s: %,d", CLEAR_LINE, work, done).flush();
+  }
+
+  /** Makes way for another line. */
+  public void clear() {
+    if (onTerminal) err.append(CLEAR_LINE).flush();
   }
 
   @Override
   public void close() {
-    if (onTerminal) err.append(CLEAR_LINE).flush();
+    clear();
+  }
+
+  private boolean isDue() {
+    if (!onTerminal || System.nanoTime() - drawnAt < REDRAW_NANOS) return false;
+    drawnAt = System.nanoTime();
+    return true;
   }
 }

@@ -27,6 +27,11 @@ public final class Text {
     return '"' + printable(shown) + '"';
   }
 
+  /** Another program's message, with a full stop. */
+  public static String sentence(String message) {
+    return message.endsWith(".") ? message : message + ".";
+  }
+
   /** Such as "1 row" and "4,543 rows". */
   public static String count(long number, String noun) {
     return String.format(Locale.ROOT, "%,d %s%s", number, noun, number == 1 ? "" : "s");

@@ -8,25 +8,25 @@ import java.util.List;
 import java.util.function.Consumer;
 
 /** Gathers the rows that cannot be read, so that one run tells the user about several. */
-final class BadRows {
+public final class BadRows {
   private static final int MAX_NAMED = 5;
 
   private final boolean skip;
   private final Consumer<String> notes;
   private final List<String> named = new ArrayList<>();
-  private int total;
+  private long total;
 
-  BadRows(boolean skip, Consumer<String> notes) {
-    this.skip = skip;
+  public BadRows(CsvOptions options, Consumer<String> notes) {
+    this.skip = options.skipBadRows;
     this.notes = notes;
   }
 
-  void add(Row row, String problem) {
-    if (total++ < MAX_NAMED) named.add("Line %d: %s".formatted(row.line(), problem));
+  public void add(long line, String problem) {
+    if (total++ < MAX_NAMED) named.add("Line %d: %s".formatted(line, problem));
   }
 
   /** Refuses the file, or notes what was left out. */
-  void settle() {
+  public void settle() {
     if (total == 0) return;
     String list = String.join("\n  ", named) + (total > MAX_NAMED ? "\n  ..." : "");
     if (!skip) {

@@ -83,17 +83,33 @@ public final class CsvTable {
     return header.column(wanted.name(), wanted.option());
   }
 
+  /** A column without a name is called by its number. */
+  public List<Column> columns() {
+    var columns = new ArrayList<Column>();
+    for (String name : header.row().cells()) {
+      int index = columns.size();
+      columns.add(new Column(index, name.isEmpty() ? "Column " + (index + 1) : name));
+    }
+    return columns;
+  }
+
+  public List<Row> rows() {
+    return rows;
+  }
+
   /** The rows in file order, each with the instant that it has in the column. */
   public List<TimedRow> rowsTimedBy(Column column) {
     var times = new TimeColumn(rows, column, options, notes);
-    var bad = new BadRows(options.skipBadRows, notes);
+    var bad = new BadRows(options, notes);
     var timed = new ArrayList<TimedRow>(rows.size());
     for (Row row : rows) {
       String value = row.get(column);
       try {
         timed.add(new TimedRow(row, times.read(value)));
       } catch (BadValueException e) {
-        bad.add(row, "%s in %s %s".formatted(quoted(value), quoted(column.name()), e.getMessage()));
+        bad.add(
+            row.line(),
+            "%s in %s %s".formatted(quoted(value), quoted(column.name()), e.getMessage()));
       }
     }
     bad.settle();
@@ -147,17 +163,17 @@ public final class CsvTable {
 
   private List<Row> completeRows(List<Row> body) {
     int usualCells = Math.max(header.row().cells().size(), commonestLength(body));
-    var bad = new BadRows(options.skipBadRows, notes);
+    var bad = new BadRows(options, notes);
     var complete = new ArrayList<Row>(body.size());
     for (Row row : body) {
       Optional<Column> empty = emptyColumn(row);
       if (row.cells().size() > usualCells || overflowsHeader(row)) {
         bad.add(
-            row,
+            row.line(),
             "it has %d cells and the header has %d. A cell that holds the separator needs quotes."
                 .formatted(row.cells().size(), header.row().cells().size()));
       } else if (empty.isPresent()) {
-        bad.add(row, "%s is empty.".formatted(quoted(empty.get().name())));
+        bad.add(row.line(), "%s is empty.".formatted(quoted(empty.get().name())));
       } else {
         complete.add(row);
       }

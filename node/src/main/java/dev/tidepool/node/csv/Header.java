@@ -36,7 +36,9 @@ record Header(Row row, char separator) {
     return candidates.stream()
         .min(
             Comparator.comparingLong((Header header) -> header.missing(wanted))
-                .thenComparingInt(header -> header.missing(wanted) == 0 ? 0 : -header.width())
+                .thenComparingInt(
+                    header ->
+                        !wanted.isEmpty() && header.missing(wanted) == 0 ? 0 : -header.width())
                 .thenComparingInt(header -> header.row.line()));
   }
 

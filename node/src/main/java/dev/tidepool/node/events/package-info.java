@@ -1,0 +1,2 @@
+/** The commands that publish and read events. */
+package dev.tidepool.node.events;
