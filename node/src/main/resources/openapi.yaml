@@ -131,7 +131,73 @@ paths:
                         - $ref: '#/components/schemas/EventKey'
                         - properties: {timestamp: {type: integer, description: Microseconds since 1970}}
         default: {$ref: '#/components/responses/Error'}
+  /imports/{id}:
+    parameters:
+      - $ref: '#/components/parameters/ImportId'
+    get:
+      summary: How many events of an import the node has dealt with. For operators.
+      responses:
+        '200':
+          description: 0 for an import that the node has not seen
+          content:
+            application/json:
+              schema: {type: object, properties: {rows: {type: integer}}}
+        default: {$ref: '#/components/responses/Error'}
+    post:
+      summary: Stores a batch of an import, less what an earlier attempt stored. For operators.
+      parameters:
+        - {name: from, in: query, required: true, description: How many events come before the batch, schema: {type: integer, minimum: 0}}
+      requestBody:
+        required: true
+        content:
+          application/x-ndjson:
+            schema:
+              type: object
+              required: [tags, payload]
+              properties:
+                tags: {type: array, items: {type: string, minLength: 1}}
+                payload: {description: Any JSON value}
+                timestamp: {type: integer, minimum: 0, description: Microseconds since 1970. Default is now.}
+                appId: {type: string, description: Default is the caller's}
+                idempotencyKey: {type: string, minLength: 1}
+      responses:
+        '200':
+          description: The events and the import's progress are on disk
+          content:
+            application/json:
+              schema: {type: object, properties: {stored: {type: integer}}}
+        default: {$ref: '#/components/responses/Error'}
+  /imports/{id}/check:
+    parameters:
+      - $ref: '#/components/parameters/ImportId'
+    post:
+      summary: Looks for events that are newer than an import's, and not its own. For operators.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [entities]
+              properties:
+                entities: {type: object, description: The import's earliest timestamp by tag, additionalProperties: {type: integer}}
+      responses:
+        '200':
+          description: Up to five of the tags, each with the timestamp of a newer event
+          content:
+            application/json:
+              schema: {type: object, properties: {newer: {type: object, additionalProperties: {type: integer}}}}
+        default: {$ref: '#/components/responses/Error'}
+  /backup:
+    get:
+      summary: A consistent copy of the data folder. For operators, one at a time.
+      responses:
+        '200': {description: It is whole if its last file is tidepool.format, content: {application/zip: {}}}
+        default: {$ref: '#/components/responses/Error'}
 components:
+  parameters:
+    ImportId:
+      {name: id, in: path, required: true, description: A hash of the import's events, schema: {type: string, pattern: '^[0-9a-f]{16}$'}}
   securitySchemes:
     token: {type: http, scheme: bearer}
   responses:

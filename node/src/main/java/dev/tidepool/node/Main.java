@@ -2,8 +2,16 @@ package dev.tidepool.node;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.tidepool.node.backup.BackupCommand;
 import dev.tidepool.node.cli.Errors;
 import dev.tidepool.node.demo.DemoCommand;
+import dev.tidepool.node.events.ExportCommand;
+import dev.tidepool.node.events.PublishCommand;
+import dev.tidepool.node.events.QueryCommand;
+import dev.tidepool.node.events.SubscribeCommand;
+import dev.tidepool.node.imports.ImportCommand;
+import dev.tidepool.node.inspect.StatusCommand;
+import dev.tidepool.node.inspect.TwinCommand;
 import dev.tidepool.node.replay.ReplayCommand;
 import dev.tidepool.node.serve.KeygenCommand;
 import dev.tidepool.node.serve.NodeCommand;
@@ -25,7 +33,15 @@ import picocli.CommandLine.ScopeType;
     synopsisSubcommandLabel = "COMMAND",
     subcommands = {
       DemoCommand.class,
-      PublishCommand.class, QueryCommand.class, SubscribeCommand.class, TwinCommand.class, StatusCommand.class, ImportCommand.class, ExportCommand.class, BackupCommand.class, ReplayCommand.class,
+      PublishCommand.class,
+      QueryCommand.class,
+      SubscribeCommand.class,
+      TwinCommand.class,
+      StatusCommand.class,
+      ImportCommand.class,
+      ExportCommand.class,
+      BackupCommand.class,
+      ReplayCommand.class,
       KeygenCommand.class,
       NodeCommand.class,
       SecretCommand.class

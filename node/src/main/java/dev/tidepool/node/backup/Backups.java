@@ -1,5 +1,6 @@
 package dev.tidepool.node.backup;
 
+import dev.tidepool.node.storage.Secrets;
 import dev.tidepool.runtime.store.DataFolder;
 import dev.tidepool.runtime.store.Sqlite;
 import java.io.BufferedOutputStream;
@@ -18,9 +19,7 @@ import java.util.zip.ZipOutputStream;
  */
 final class Backups {
   /** Snapshots are a cache, and are left out. */
-  private static final List<String> DATABASES = List.of("log.db", "blobs.db");
-
-  private static final List<String> PLAIN_FILES = List.of(DataFolder.FORMAT_FILE);
+  private static final List<String> DATABASES = List.of("log.db", "blobs.db", Secrets.FILE);
 
   /** What publishing may need while the copy is on the disk. */
   private static final long SPARE_BYTES = 64 << 20;
@@ -37,7 +36,7 @@ final class Backups {
   long missingBytes() throws IOException {
     clearScratch();
     long largest = 0;
-    for (Path database : present(DATABASES)) largest = Math.max(largest, Files.size(database));
+    for (Path database : databases()) largest = Math.max(largest, Files.size(database));
     return Math.max(0, largest + SPARE_BYTES - Files.getFileStore(folder).getUsableSpace());
   }
 
@@ -46,7 +45,7 @@ final class Backups {
     var zip = new ZipOutputStream(new BufferedOutputStream(out, 1 << 16));
     // The log's blocks are compressed already.
     zip.setLevel(Deflater.NO_COMPRESSION);
-    for (Path database : present(DATABASES)) {
+    for (Path database : databases()) {
       try {
         Sqlite.copy(database, scratch);
         add(database, scratch, zip);
@@ -54,19 +53,20 @@ final class Backups {
         clearScratch();
       }
     }
-    for (Path file : present(PLAIN_FILES)) add(file, file, zip);
+    Path format = folder.resolve(DataFolder.FORMAT_FILE);
+    add(format, format, zip);
     zip.finish();
     zip.flush();
   }
 
   /** A node that was killed during a backup leaves these behind. */
-  void clearScratch() throws IOException {
+  private void clearScratch() throws IOException {
     Files.deleteIfExists(scratch);
     Files.deleteIfExists(scratch.resolveSibling(scratch.getFileName() + "-journal"));
   }
 
-  private List<Path> present(List<String> names) {
-    return names.stream().map(folder::resolve).filter(Files::exists).toList();
+  private List<Path> databases() {
+    return DATABASES.stream().map(folder::resolve).filter(Files::exists).toList();
   }
 
   private static void add(Path original, Path content, ZipOutputStream zip) throws IOException {

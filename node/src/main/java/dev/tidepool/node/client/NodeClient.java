@@ -65,10 +65,6 @@ public final class NodeClient {
     return json(open(path, JSON, null));
   }
 
-  public String text(String path) {
-    return new String(whole(download(path)), UTF_8);
-  }
-
   public JsonNode post(String path, JsonNode body) throws IOException {
     return json(open(path, JSON, JsonText.bytes(body)));
   }
@@ -97,16 +93,8 @@ public final class NodeClient {
   }
 
   private JsonNode json(InputStream answer) {
-    try {
-      return JsonText.parse(whole(answer));
-    } catch (IOException e) {
-      throw notANode();
-    }
-  }
-
-  private byte[] whole(InputStream answer) {
     try (answer) {
-      return answer.readAllBytes();
+      return JsonText.parse(answer.readAllBytes());
     } catch (IOException e) {
       throw unreachable(e);
     }
@@ -155,11 +143,11 @@ public final class NodeClient {
             : JsonText.parse(body.readNBytes(MAX_ERROR_BYTES)).path("message").asText();
     if (message.isEmpty()) return notANode();
     return switch (status) {
-      case 401, 403 ->
+      case 401 ->
           new BadInputException(
               Text.sentence(message)
                   + " Give the app with --app, and its secret with --secret-file or TIDEPOOL_SECRET.");
-      case 400, 404, 413, 418 ->
+      case 400, 403, 404, 413, 418 ->
           new BadInputException(message.contains("\n") ? message : Text.sentence(message));
       default -> new NodeException("The node could not do it: " + Text.sentence(message));
     };

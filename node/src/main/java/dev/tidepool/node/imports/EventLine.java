@@ -1,6 +1,5 @@
 package dev.tidepool.node.imports;
 
-import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
@@ -8,9 +7,9 @@ import dev.tidepool.NewEvent;
 import dev.tidepool.Selection;
 import dev.tidepool.Tags;
 import dev.tidepool.node.cli.JsonText;
-import dev.tidepool.runtime.codec.Payloads;
+import dev.tidepool.node.http.Json;
+import dev.tidepool.node.http.routes.PayloadEncoder;
 import dev.tidepool.runtime.log.Draft;
-import java.io.ByteArrayOutputStream;
 import java.io.CharConversionException;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -41,7 +40,7 @@ record EventLine(
     List<String> tags = null;
     String key = null;
     byte[] payload = null;
-    try (JsonParser in = JsonText.parser(json)) {
+    try (JsonParser in = Json.MAPPER.createParser(json)) {
       if (in.nextToken() != JsonToken.START_OBJECT) throw notAnObject("something else");
       for (String name = in.nextFieldName(); name != null; name = in.nextFieldName()) {
         in.nextToken();
@@ -93,11 +92,9 @@ record EventLine(
   }
 
   private static byte[] cbor(JsonParser in) throws IOException {
-    var bytes = new ByteArrayOutputStream(128);
-    try (JsonGenerator out = Payloads.CBOR.createGenerator(bytes)) {
-      out.copyCurrentStructure(in);
+    try (var encoder = new PayloadEncoder()) {
+      return encoder.encode(in);
     }
-    return bytes.toByteArray();
   }
 
   private static @Nullable String text(JsonParser in) throws IOException {

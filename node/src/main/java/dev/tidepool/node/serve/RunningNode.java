@@ -2,11 +2,13 @@ package dev.tidepool.node.serve;
 
 import dev.tidepool.Fish;
 import dev.tidepool.FishType;
+import dev.tidepool.node.backup.BackupRoutes;
 import dev.tidepool.node.http.HttpApi;
 import dev.tidepool.node.http.Routes;
 import dev.tidepool.node.http.Tokens;
 import dev.tidepool.node.http.routes.EventRoutes;
 import dev.tidepool.node.http.routes.NodeRoutes;
+import dev.tidepool.node.imports.ImportRoutes;
 import dev.tidepool.node.storage.Secrets;
 import dev.tidepool.runtime.Tidepool;
 import dev.tidepool.runtime.pond.Node;
@@ -75,7 +77,11 @@ public final class RunningNode implements AutoCloseable {
   /** Every endpoint of the API is in one of these groups. */
   private List<Routes.Group> routes(NodeSettings settings, GivenSettings given) {
     List<FishType> types = settings.fish().stream().map(Fish::type).toList();
-    return List.of(new NodeRoutes(node, name, types), new EventRoutes(node));
+    return List.of(
+        new NodeRoutes(node, name, types),
+        new EventRoutes(node),
+        new ImportRoutes(node),
+        new BackupRoutes(settings.data()));
   }
 
   private Tokens tokens(NodeSettings settings) {
