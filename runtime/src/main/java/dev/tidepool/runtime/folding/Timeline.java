@@ -3,6 +3,7 @@ package dev.tidepool.runtime.folding;
 import static java.util.Objects.requireNonNull;
 
 import dev.tidepool.Metadata;
+import dev.tidepool.Order;
 import dev.tidepool.TimeTravel;
 import dev.tidepool.TwinStatus;
 import dev.tidepool.runtime.log.Cursor;
@@ -89,6 +90,19 @@ public final class Timeline<S, E> {
   }
 
   public S stateAt(LogView log, Metadata event, Pulse pulse) {
+    return progressAt(log, event, pulse).stateOrThrow();
+  }
+
+  /** The status just after the last selected event whose lamport is at most the given one. */
+  public TwinStatus<S> statusAt(LogView log, long lamport, Pulse pulse) {
+    var limit = new Metadata(lamport, "\uffff", 0, 0, "", List.of(), null);
+    Scan newestFirst = Scan.of(subject.selection(), Order.LOG).backwards().startingAt(limit);
+    StoredEvent last = log.before(position).read(newestFirst).next();
+    var beforeAll = new Metadata(-1, "", 0, Long.MIN_VALUE, "", List.of(), null);
+    return progressAt(log, last == null ? beforeAll : last.meta(), pulse).status(timeTravels);
+  }
+
+  private Progress<S> progressAt(LogView log, Metadata event, Pulse pulse) {
     LogView known = log.before(position);
     Progress<S> base = checked(checkpoints.newestWhere(last -> subject.compare(last, event) <= 0));
     var fold = new Fold<>(subject, known, base);
@@ -98,7 +112,7 @@ public final class Timeline<S, E> {
         next = events.next()) {
       fold.step(next, pulse);
     }
-    return fold.mark().stateOrThrow();
+    return fold.mark();
   }
 
   /** How the history before one past position differs from that before a later one. */

@@ -6,6 +6,7 @@ import dev.tidepool.FishType;
 import dev.tidepool.Observer;
 import dev.tidepool.Subscription;
 import dev.tidepool.Twin;
+import dev.tidepool.TwinStatus;
 import dev.tidepool.Twins;
 import dev.tidepool.Where;
 import dev.tidepool.runtime.delivery.Replies;
@@ -50,6 +51,12 @@ public final class TwinRegistry<S, E> implements Twins<S> {
   public Twin<S> spawn(String id) {
     withTwin(id, twin -> twin.clients().touch());
     return new TwinHandle<>(this, id);
+  }
+
+  /** See {@link dev.tidepool.runtime.folding.Timeline#statusAt}. */
+  public CompletableFuture<TwinStatus<S>> statusAt(String id, long lamport) {
+    return new TwinHandle<>(this, id)
+        .ask(true, (timeline, log, pulse) -> timeline.statusAt(log, lamport, pulse));
   }
 
   @Override
