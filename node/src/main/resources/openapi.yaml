@@ -194,6 +194,74 @@ paths:
       responses:
         '200': {description: It is whole if its last file is tidepool.format, content: {application/zip: {}}}
         default: {$ref: '#/components/responses/Error'}
+  /events:
+    get:
+      summary: Opens a WebSocket that offers each /events/* call as a service
+      description: >-
+        Send {"type":"request","requestId","serviceId","payload"} or {"type":"cancel","requestId"}.
+        A request gets frames of the type "next", each with an array of items, and then "complete"
+        or "error". The token may also be the whole query string.
+      security: []
+      parameters:
+        - {name: access_token, in: query, schema: {type: string}}
+      responses:
+        '101': {description: The socket is open}
+        default: {$ref: '#/components/responses/Error'}
+  /twins:
+    get:
+      summary: The registered fish types
+      responses:
+        '200':
+          description: By name
+          content: {application/json: {schema: {$ref: '#/components/schemas/FishTypes'}}}
+        default: {$ref: '#/components/responses/Error'}
+  /twins/{type}/{id}:
+    get:
+      summary: A twin's state, having folded all that the node held
+      parameters:
+        - {name: type, in: path, required: true, schema: {type: string}}
+        - {name: id, in: path, required: true, schema: {type: string}}
+        - name: at
+          in: query
+          description: Gives the state just after the twin's last event with at most this lamport
+          schema: {type: integer, minimum: 0}
+        - name: watch
+          in: query
+          description: Gives a line for the present state and for each new one. Not with "at".
+          schema: {type: boolean}
+      responses:
+        '200':
+          description: The state. In a watch, a failure is a line of the type "diagnostic".
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Twin'}}
+            application/x-ndjson: {schema: {$ref: '#/components/schemas/Twin'}}
+        default: {$ref: '#/components/responses/Error'}
+  /blob/{app}/{path}:
+    parameters:
+      - {name: app, in: path, required: true, description: "- for the token's app", schema: {const: '-'}}
+      - {name: path, in: path, required: true, description: Keys joined by slashes, schema: {type: string}}
+    get:
+      summary: A blob with its content type, or the direct children of a prefix
+      responses:
+        '200': {description: The blob or the listing, content: {'*/*': {}}}
+        '204': {description: There is nothing at or below the path}
+        default: {$ref: '#/components/responses/Error'}
+    put:
+      summary: Stores a blob of at most 10 MiB, in place of all at, below or above the path
+      requestBody: {content: {'*/*': {}}}
+      responses:
+        '204': {description: It is on disk}
+        default: {$ref: '#/components/responses/Error'}
+    delete:
+      summary: Removes all at or below the path
+      responses:
+        '204': {description: It is gone}
+        default: {$ref: '#/components/responses/Error'}
+    post:
+      summary: Takes the Actyx SDK's quota hint, and does nothing
+      responses:
+        '204': {description: Nothing was changed}
+        default: {$ref: '#/components/responses/Error'}
 components:
   parameters:
     ImportId:
@@ -220,3 +288,16 @@ components:
     FishTypes:
       type: array
       items: {type: object, properties: {name: {type: string}, version: {type: integer}}}
+    Twin:
+      type: object
+      properties:
+        state: {description: The fish's state as JSON}
+        events: {type: integer, description: How many events were folded}
+        skipped: {type: integer, description: How many could not be read}
+        recentSkips:
+          description: The last ten of those
+          type: array
+          items: {type: object, properties: {eventId: {type: string}, reason: {type: string}}}
+        timeTravels: {type: integer}
+        settled: {const: false}
+        host: {type: string, description: The node's name}

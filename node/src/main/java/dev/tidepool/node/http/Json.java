@@ -72,6 +72,13 @@ public final class Json {
     return MAPPER.createObjectNode();
   }
 
+  public static ObjectNode diagnostic(String severity, Exception cause) {
+    return object()
+        .put("type", "diagnostic")
+        .put("severity", severity)
+        .put("message", cause.getMessage());
+  }
+
   /** Reads an object into a record. */
   public static <T> Reader<T> as(Class<T> type) {
     return json -> {

@@ -65,14 +65,7 @@ final class NdjsonOutlet implements Outlet {
 
   @Override
   public synchronized CompletableFuture<?> end(@Nullable ApiException failure) {
-    if (failure != null) {
-      var diagnostic =
-          Json.object()
-              .put("type", "diagnostic")
-              .put("severity", "error")
-              .put("message", failure.getMessage());
-      writing = send((diagnostic + "\n").getBytes(UTF_8));
-    }
+    if (failure != null) writing = send((Json.diagnostic("error", failure) + "\n").getBytes(UTF_8));
     ended = true;
     connection.setIdleTimeout(idleTimeoutMillis);
     return writing.handle((written, lost) -> done.complete(true));

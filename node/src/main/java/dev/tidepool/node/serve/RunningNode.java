@@ -6,9 +6,12 @@ import dev.tidepool.node.backup.BackupRoutes;
 import dev.tidepool.node.http.HttpApi;
 import dev.tidepool.node.http.Routes;
 import dev.tidepool.node.http.Tokens;
+import dev.tidepool.node.http.routes.BlobRoutes;
 import dev.tidepool.node.http.routes.EventRoutes;
 import dev.tidepool.node.http.routes.NodeRoutes;
+import dev.tidepool.node.http.routes.TwinRoutes;
 import dev.tidepool.node.imports.ImportRoutes;
+import dev.tidepool.node.storage.Blobs;
 import dev.tidepool.node.storage.Secrets;
 import dev.tidepool.runtime.Tidepool;
 import dev.tidepool.runtime.pond.Node;
@@ -37,7 +40,7 @@ public final class RunningNode implements AutoCloseable {
     node = openPond(settings, given);
     try {
       name = settings.name().orElse(node.nodeId().substring(0, 8));
-      api = new HttpApi(settings.http(), tokens(settings), routes(settings, given));
+      api = new HttpApi(settings.http(), tokens(settings), routes(settings));
     } catch (UncheckedIOException e) {
       node.close();
       throw given.bad(
@@ -75,13 +78,17 @@ public final class RunningNode implements AutoCloseable {
   }
 
   /** Every endpoint of the API is in one of these groups. */
-  private List<Routes.Group> routes(NodeSettings settings, GivenSettings given) {
+  private List<Routes.Group> routes(NodeSettings settings) {
+    var blobs = new Blobs(settings.data());
+    node.beforeClose(blobs::close);
     List<FishType> types = settings.fish().stream().map(Fish::type).toList();
     return List.of(
         new NodeRoutes(node, name, types),
         new EventRoutes(node),
         new ImportRoutes(node),
-        new BackupRoutes(settings.data()));
+        new BackupRoutes(settings.data()),
+        new TwinRoutes(node, name, settings.fish()),
+        new BlobRoutes(blobs));
   }
 
   private Tokens tokens(NodeSettings settings) {

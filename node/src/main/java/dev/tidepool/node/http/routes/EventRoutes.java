@@ -22,6 +22,7 @@ public final class EventRoutes implements Routes.Group {
   public void addTo(Routes routes) {
     routes.forApps(HandlerType.GET, "/events/offsets", this::offsets);
     routes.forApps(HandlerType.POST, "/events/publish", this::publish);
+    routes.socket("/events", caller -> new EventSocket(caller, services, routes));
   }
 
   private void offsets(Context call, Caller caller) {

@@ -1,0 +1,123 @@
+package dev.tidepool.node.http.routes;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.tidepool.node.http.ApiException;
+import dev.tidepool.node.http.Json;
+import dev.tidepool.node.http.Outlet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import org.eclipse.jetty.websocket.api.Callback;
+import org.eclipse.jetty.websocket.api.Session;
+import org.jspecify.annotations.Nullable;
+
+/** The running requests of one socket. One that was cancelled or replaced sends nothing more. */
+final class SocketCalls {
+  private static final CompletableFuture<?> NOTHING_TO_SEND =
+      CompletableFuture.completedFuture(true);
+
+  private final Session session;
+  private final Map<Long, Call> running = new HashMap<>();
+
+  SocketCalls(Session session) {
+    this.session = session;
+  }
+
+  Call begin(long requestId) {
+    cancel(requestId);
+    var call = new Call(requestId);
+    synchronized (this) {
+      running.put(requestId, call);
+    }
+    return call;
+  }
+
+  void cancel(long requestId) {
+    Call call;
+    synchronized (this) {
+      call = running.remove(requestId);
+    }
+    if (call != null) call.stopWork();
+  }
+
+  /** Completes when each request's error has been sent. */
+  CompletableFuture<?> failAll(ApiException why) {
+    List<Call> all;
+    synchronized (this) {
+      all = List.copyOf(running.values());
+    }
+    var told = all.stream().map(call -> call.end(why)).toArray(CompletableFuture<?>[]::new);
+    all.forEach(Call::stopWork);
+    return CompletableFuture.allOf(told);
+  }
+
+  final class Call implements Outlet {
+    private final long id;
+    private final CompletableFuture<Boolean> stopped = new CompletableFuture<>();
+
+    private Call(long id) {
+      this.id = id;
+    }
+
+    void whenStopped(Runnable cancel) {
+      var unused = stopped.thenRun(cancel);
+    }
+
+    @Override
+    public char separator() {
+      return ',';
+    }
+
+    @Override
+    public CompletableFuture<?> send(byte[] batch) {
+      return batch.length == 0 ? NOTHING_TO_SEND : next(batch, batch.length - 1);
+    }
+
+    /** Sends a service's only item, and ends. */
+    CompletableFuture<?> reply(Object item) {
+      byte[] json = Json.bytes(item);
+      return CompletableFuture.allOf(next(json, json.length), end(null));
+    }
+
+    @Override
+    public CompletableFuture<?> end(@Nullable ApiException failure) {
+      if (failure == null) return frame("complete", "", true);
+      return switch (failure.code()) {
+        case BAD_REQUEST -> fail(kind("badRequest").put("message", failure.getMessage()));
+        default -> fail(kind("serviceError").put("value", failure.getMessage()));
+      };
+    }
+
+    CompletableFuture<?> refuseUnknown(String service) {
+      return fail(kind("unknownEndpoint").put("endpoint", service));
+    }
+
+    private void stopWork() {
+      stopped.complete(true);
+    }
+
+    private CompletableFuture<?> next(byte[] items, int length) {
+      return frame("next", ",\"payload\":[" + new String(items, 0, length, UTF_8) + "]", false);
+    }
+
+    private CompletableFuture<?> fail(ObjectNode kind) {
+      return frame("error", ",\"kind\":" + kind, true);
+    }
+
+    private CompletableFuture<?> frame(String type, String fields, boolean last) {
+      String text = "{\"type\":\"" + type + "\",\"requestId\":" + id + fields + "}";
+      synchronized (SocketCalls.this) {
+        if (running.get(id) != this) return NOTHING_TO_SEND;
+        if (last) running.remove(id);
+        return Callback.Completable.with(sent -> session.sendText(text, sent));
+      }
+    }
+
+    private static ObjectNode kind(String type) {
+      return Json.object().put("type", type);
+    }
+  }
+}
