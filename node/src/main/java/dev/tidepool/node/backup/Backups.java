@@ -1,5 +1,6 @@
 package dev.tidepool.node.backup;
 
+import dev.tidepool.node.storage.Blobs;
 import dev.tidepool.node.storage.Secrets;
 import dev.tidepool.runtime.store.DataFolder;
 import dev.tidepool.runtime.store.Sqlite;
@@ -19,7 +20,7 @@ import java.util.zip.ZipOutputStream;
  */
 final class Backups {
   /** Snapshots are a cache, and are left out. */
-  private static final List<String> DATABASES = List.of("log.db", "blobs.db", Secrets.FILE);
+  private static final List<String> DATABASES = List.of("log.db", Blobs.FILE, Secrets.FILE);
 
   /** What publishing may need while the copy is on the disk. */
   private static final long SPARE_BYTES = 64 << 20;

@@ -24,6 +24,8 @@ public final class ColumnTypes {
           "[-+\u2212(]?\\p{Sc}? ?[.,]?\\d[\\d.,' \u2019\u00a0\u202f]*([eE][-+]?\\d+)? ?[-%)\\p{Sc}]?");
   private static final Pattern MAYBE_THOUSANDS = Pattern.compile("-?[1-9]\\d{0,2}\\.\\d{3}");
 
+  private static final int SAMPLE_ROWS = 1_000;
+
   private enum Kind {
     TEXT,
     NUMBER,
@@ -57,7 +59,8 @@ public final class ColumnTypes {
       }
       Optional<Row> doubt = notPlainlyANumber(filled, column, options.decimal != null);
       kinds.put(column, doubt.isEmpty() ? Kind.NUMBER : Kind.TEXT);
-      if (doubt.isPresent() && mostlyNumbers(filled, column)) {
+      if (doubt.isPresent()
+          && mostlyNumbers(filled.subList(0, Math.min(SAMPLE_ROWS, filled.size())), column)) {
         notes.accept(
             "%s stays text because of %s on line %d. If it holds numbers, give --number or --decimal."
                 .formatted(

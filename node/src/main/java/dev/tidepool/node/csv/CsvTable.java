@@ -154,7 +154,8 @@ public final class CsvTable {
   }
 
   private boolean isTotals(Row row) {
-    return TOTALS.matcher(firstText(row)).matches() && emptyColumn(row).isPresent();
+    return TOTALS.matcher(firstText(row)).matches()
+        && (emptyColumn(row).isPresent() || row.filledCells().size() < header.width() - 1);
   }
 
   private boolean isComment(Row row) {

@@ -27,6 +27,7 @@ class BackupCommandTest {
     try (var shell = new Shell(home.resolve("data"))) {
       var copied = new AtomicBoolean();
       shell.node.publish("\"a\"", "0");
+      shell.node.call("PUT", "/blob/-/note", "kept");
       var publishing =
           CompletableFuture.runAsync(
               () -> {
@@ -44,6 +45,7 @@ class BackupCommandTest {
     try (var restored = new Shell(copy)) {
       List<Event<Object>> kept = restored.events();
       assertThat(kept).hasSizeGreaterThanOrEqualTo(before).isEqualTo(all.subList(0, kept.size()));
+      assertThat(restored.node.get("/blob/-/note").body()).isEqualTo("kept");
       restored.ok("publish", "--tag", "a", "2");
     }
   }

@@ -181,6 +181,15 @@ class ImportCommandTest {
   }
 
   @Test
+  void aRowOfTotalsIsNoEntityEvenWithoutATimeColumn() throws IOException {
+    Run run =
+        shell.run("import", csv("Id,Part,Step,Qty\na,b,c,1\nTotal,,,1"), "--id", "thing:{Id}");
+
+    assertThat(run.out()).contains("Imported 1 event.");
+    assertThat(run.err()).contains("footer");
+  }
+
+  @Test
   void twoFieldsOfOneNameAreRefused() throws IOException {
     assertThat(shell.run("import", csv("Id,A,A\nx,1,2"), "--id", "thing:{Id}").err())
         .contains("Two fields", "column 3");
