@@ -4,25 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tidepool.Event;
 import dev.tidepool.node.Run;
-import dev.tidepool.node.Shell;
-import java.nio.file.Path;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
+import dev.tidepool.node.WithShell;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
-class PublishCommandTest {
-  private Shell shell;
-
-  @BeforeEach
-  void start(@TempDir Path data) {
-    shell = new Shell(data);
-  }
-
-  @AfterEach
-  void stop() {
-    shell.close();
-  }
+class PublishCommandTest extends WithShell {
 
   @Test
   void aRetryUnderTheSameKeyStoresNothing() {

@@ -6,38 +6,21 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tidepool.Order;
 import dev.tidepool.Selection;
 import dev.tidepool.node.Run;
-import dev.tidepool.node.Shell;
+import dev.tidepool.node.WithShell;
 import dev.tidepool.runtime.log.Scan;
 import dev.tidepool.runtime.log.StoredEvent;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.security.MessageDigest;
 import java.util.HexFormat;
 import java.util.Map;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class ImportCommandTest {
+class ImportCommandTest extends WithShell {
   private static final String OLD = "{\"tags\":[\"order:1\"],\"timestamp\":1000,\"payload\":1}\n";
-
-  @TempDir Path home;
-  private Shell shell;
-
-  @BeforeEach
-  void start() {
-    shell = new Shell(home.resolve("data"));
-  }
-
-  @AfterEach
-  void stop() {
-    shell.close();
-  }
 
   @Test
   void anActyxAnswerKeepsOrderTagsTimesAppsAndKeys() {
