@@ -52,9 +52,10 @@ public final class Bodies {
   public static void checkAccepts(Context call, String type) {
     String accepted = call.header("Accept");
     if (accepted == null || accepted.isBlank()) return;
+    // "curl --json" asks for plain JSON, and takes lines of it just as well.
     if (Stream.of(accepted.split(","))
         .map(Bodies::withoutParameters)
-        .noneMatch(List.of(type, "application/*", "*/*")::contains)) {
+        .noneMatch(List.of(type, JSON, "application/*", "*/*")::contains)) {
       throw ErrorCode.NOT_ACCEPTABLE.because(
           "The answer is %s. Name that in the Accept header, or leave it out.".formatted(type));
     }

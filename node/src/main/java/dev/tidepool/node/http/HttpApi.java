@@ -11,6 +11,7 @@ import java.net.URI;
 import java.util.ArrayList;
 import java.util.List;
 import org.eclipse.jetty.http.UriCompliance;
+import org.eclipse.jetty.http.UriCompliance.Violation;
 import org.eclipse.jetty.server.HttpConfiguration;
 import org.eclipse.jetty.server.HttpConnectionFactory;
 import org.eclipse.jetty.server.SecureRequestCustomizer;
@@ -91,7 +92,12 @@ public final class HttpApi implements AutoCloseable {
 
   private ServerConnector connector(Server jetty, HttpConfiguration http) {
     // Paths hold apps' ids, with any character. They are routed as sent, and never name a file.
-    http.setUriCompliance(UriCompliance.UNSAFE);
+    http.setUriCompliance(
+        UriCompliance.UNSAFE.without(
+            "ids",
+            Violation.UTF16_ENCODINGS,
+            Violation.BAD_UTF8_ENCODING,
+            Violation.BAD_PERCENT_ENCODING));
     Tls tls = settings.tls();
     // The gate checks host names, and says what to do about a wrong one.
     if (tls != null) http.addCustomizer(new SecureRequestCustomizer(false));

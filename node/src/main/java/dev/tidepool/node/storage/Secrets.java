@@ -39,6 +39,8 @@ public final class Secrets implements AutoCloseable {
   }
 
   /**
+   * Gives the id back.
+   *
    * @throws IllegalArgumentException if no app can log in under this id
    */
   public static String checkAppId(String appId) {

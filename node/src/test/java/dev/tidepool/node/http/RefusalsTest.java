@@ -143,6 +143,14 @@ class RefusalsTest {
     }
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"%zz", "%u1234", "%ff", "1?at=%zz"})
+  void aBrokenEscapeIsABadRequest(String id) throws IOException {
+    try (var socket = node.dial("localhost", "GET /api/v2/twins/workpiece/" + id, "")) {
+      assertThat(socket.getInputStream()).asString(UTF_8).contains("ERR_BAD_REQUEST");
+    }
+  }
+
   private static String idAskedOf(String host) throws IOException {
     try (var socket = node.dial(host, "GET /api/v2/node/id", "")) {
       return new String(socket.getInputStream().readAllBytes(), UTF_8);

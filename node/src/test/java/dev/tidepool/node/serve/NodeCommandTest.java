@@ -70,7 +70,7 @@ class NodeCommandTest {
   @Test
   void q4CorrectingATakenPortIsEnoughAndAFlagBeatsTheFile() throws IOException {
     tidepool("keygen", folder.resolve("swarm.key").toString());
-    InetAddress loopback = InetAddress.getByName("127.0.0.1");
+    InetAddress loopback = InetAddress.getLoopbackAddress();
     try (var tcp = new ServerSocket(0, 1, loopback);
         var udp = new DatagramSocket(0, loopback)) {
       String config =

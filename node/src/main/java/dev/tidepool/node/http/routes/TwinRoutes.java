@@ -119,8 +119,9 @@ public final class TwinRoutes implements Routes.Group {
   }
 
   private static @Nullable String parameter(Context call, String name, String form, String wanted) {
-    String value = call.queryParam(name);
-    if (value != null && !value.matches(form)) {
+    if (!call.queryParamMap().containsKey(name)) return null;
+    String value = String.join(",", call.queryParams(name));
+    if (!value.matches(form)) {
       throw ErrorCode.BAD_REQUEST.because(
           "The parameter \"%s\" must be %s, not %s.".formatted(name, wanted, Text.quoted(value)));
     }
