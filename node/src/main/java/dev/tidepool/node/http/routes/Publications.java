@@ -2,6 +2,7 @@ package dev.tidepool.node.http.routes;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.io.SerializedString;
 import dev.tidepool.Metadata;
 import dev.tidepool.NewEvent;
 import dev.tidepool.Pond;
@@ -19,6 +20,12 @@ import org.jspecify.annotations.Nullable;
 final class Publications {
   private static final String SHAPE =
       "A publish request has the form {\"data\":[{\"tags\":[\"a\"],\"payload\":...}]}.";
+
+  // Names that are encoded once are copied, where others would be escaped for every event.
+  private static final SerializedString LAMPORT = new SerializedString("lamport");
+  private static final SerializedString STREAM = new SerializedString("stream");
+  private static final SerializedString OFFSET = new SerializedString("offset");
+  private static final SerializedString TIMESTAMP = new SerializedString("timestamp");
 
   private Publications() {}
 
@@ -38,12 +45,19 @@ final class Publications {
     return json -> {
       json.writeStartObject();
       json.writeArrayFieldStart("data");
+      var stream = new SerializedString("");
       for (Metadata event : stored) {
+        if (!stream.getValue().equals(event.stream()))
+          stream = new SerializedString(event.stream());
         json.writeStartObject();
-        json.writeNumberField("lamport", event.lamport());
-        json.writeStringField("stream", event.stream());
-        json.writeNumberField("offset", event.offset());
-        json.writeNumberField("timestamp", event.timestampMicros());
+        json.writeFieldName(LAMPORT);
+        json.writeNumber(event.lamport());
+        json.writeFieldName(STREAM);
+        json.writeString(stream);
+        json.writeFieldName(OFFSET);
+        json.writeNumber(event.offset());
+        json.writeFieldName(TIMESTAMP);
+        json.writeNumber(event.timestampMicros());
         json.writeEndObject();
       }
       json.writeEndArray();
