@@ -33,8 +33,9 @@
     <akka.version>2.6.21</akka.version>
     <!-- The last Aeron line that needs no JVM flag in users' programs. -->
     <aeron.version>1.46.9</aeron.version>
+    <antlr.version>4.13.2</antlr.version>
     <slf4j.version>2.0.17</slf4j.version>
-    <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode</errorprone>
+    <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.*</errorprone>
   </properties>
 
   <dependencyManagement>
@@ -107,6 +108,11 @@
         <groupId>io.aeron</groupId>
         <artifactId>aeron-driver</artifactId>
         <version>${aeron.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.antlr</groupId>
+        <artifactId>antlr4-runtime</artifactId>
+        <version>${antlr.version}</version>
       </dependency>
       <dependency>
         <groupId>org.agrona</groupId>

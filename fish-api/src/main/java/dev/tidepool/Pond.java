@@ -58,6 +58,28 @@ public interface Pond extends AutoCloseable {
   }
 
   /**
+   * The results and warnings of an AQL query over what the node holds now, worked out lazily.
+   * Closing the stream, from any thread, stops the work. The stream throws a {@link
+   * QueryFailedException} if the query cannot go on.
+   *
+   * @throws AqlException if the query is refused
+   */
+  <T> Stream<Answer<T>> answers(Aql<T> query);
+
+  /** The values of the {@link #answers}. A warning is thrown as a {@link QueryFailedException}. */
+  default <T> Stream<T> query(Aql<T> query) {
+    return answers(query).map(Answer::orElseThrow);
+  }
+
+  /**
+   * Hands a consumer the answers for the stored events, {@link Answer.CaughtUp}, and then those for
+   * each arrival, one at a time and at its own pace. It is done when a {@code LIMIT} is full.
+   *
+   * @throws AqlException if the query is refused
+   */
+  <T> Subscription subscribe(Aql<T> query, Consumer<? super Answer<T>> consumer);
+
+  /**
    * The stored matches in log order, then new ones as they arrive, each once. The log is read only
    * as far as a subscriber has asked. Of events that share an idempotency key, the one that reached
    * this node first is delivered. It completes when the pond closes.

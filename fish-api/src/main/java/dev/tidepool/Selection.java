@@ -1,11 +1,14 @@
 package dev.tidepool;
 
+import java.time.Instant;
+import java.time.temporal.ChronoField;
+import java.time.temporal.ChronoUnit;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
-/** The condition within a {@link Where}, without its event types. */
+/** The condition within a {@link Where} or after AQL's {@code FROM}. It prints as AQL. */
 public sealed interface Selection {
   Selection ALL = new And(List.of());
   Selection NONE = new Or(List.of());
@@ -78,6 +81,83 @@ public sealed interface Selection {
     }
   }
 
+  /** Which side of a bound is selected. */
+  enum Side {
+    BELOW("<"),
+    AT_MOST("<="),
+    AT_LEAST(">="),
+    ABOVE(">");
+
+    private final String symbol;
+
+    Side(String symbol) {
+      this.symbol = symbol;
+    }
+
+    /** Whether it takes in something that compares to the bound like this. */
+    public boolean includes(int comparison) {
+      if (comparison == 0) return this == AT_MOST || this == AT_LEAST;
+      return comparison < 0 == (this == BELOW || this == AT_MOST);
+    }
+  }
+
+  /** Events by their timestamp. The bound is kept within the years 0 to 9999, as dates are. */
+  record TimeBound(Side side, long micros) implements Selection {
+    private static final long YEAR_0 = -62_167_219_200_000_000L;
+    private static final long YEAR_10000 = 253_402_300_800_000_000L;
+
+    public TimeBound {
+      micros = Math.max(YEAR_0, Math.min(micros, YEAR_10000 - 1));
+    }
+
+    /** The instant is cut to microseconds. */
+    public TimeBound(Side side, Instant instant) {
+      this(
+          side,
+          Math.max(YEAR_0 / 1_000_000, Math.min(instant.getEpochSecond(), YEAR_10000 / 1_000_000))
+                  * 1_000_000
+              + instant.getLong(ChronoField.MICRO_OF_SECOND));
+    }
+
+    @Override
+    public boolean matches(Metadata event, String nodeId) {
+      return side.includes(Long.compare(event.timestampMicros(), micros));
+    }
+
+    @Override
+    public String toString() {
+      return "TIME " + side.symbol + " " + Instant.EPOCH.plus(micros, ChronoUnit.MICROS);
+    }
+  }
+
+  /**
+   * Events by their place in {@link Order#LOG log order}.
+   *
+   * @param stream a stream id, or "" for the place before every stream at that lamport
+   */
+  record KeyBound(Side side, long lamport, String stream) implements Selection {
+    private static final Pattern STREAM = Pattern.compile("([./0-9A-Za-z]{43}-[0-9]{1,20})?");
+
+    public KeyBound {
+      if (lamport < 0) throw new IllegalArgumentException("A lamport must not be negative.");
+      if (!STREAM.matcher(stream).matches()) {
+        throw new IllegalArgumentException(
+            "A stream id is a node id of 43 characters, '-' and a number.");
+      }
+    }
+
+    @Override
+    public boolean matches(Metadata event, String nodeId) {
+      int byLamport = Long.compare(event.lamport(), lamport);
+      return side.includes(byLamport != 0 ? byLamport : event.stream().compareTo(stream));
+    }
+
+    @Override
+    public String toString() {
+      return "KEY " + side.symbol + " " + lamport + (stream.isEmpty() ? "" : "/" + stream);
+    }
+  }
+
   /** Events that every part selects. */
   record And(List<Selection> parts) implements Selection {
     public And {
@@ -103,6 +183,9 @@ public sealed interface Selection {
 
   /** Events that some part selects. */
   record Or(List<Selection> parts) implements Selection {
+    /** AQL has no word for "no events", so this stands for it. */
+    static final Selection NO_KEY = new KeyBound(Side.BELOW, 0, "");
+
     public Or {
       parts = List.copyOf(parts);
     }
@@ -117,7 +200,7 @@ public sealed interface Selection {
 
     @Override
     public String toString() {
-      if (parts.isEmpty()) return "noEvents";
+      if (parts.isEmpty()) return NO_KEY.toString();
       return parts.stream().map(Selection::toString).collect(Collectors.joining(" | "));
     }
   }

@@ -1,5 +1,6 @@
 package dev.tidepool;
 
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -13,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * WORKPIECE.withId("7")                          // the events of one workpiece
  * WORKPIECE.and(MACHINE.id("m1")).local()        // those that mention m1 and were written here
  * Where.anyOf(ROBOT.withId("r2"), ALARM)         // each read as the type of its own tag
+ * Where.parse("'alarm' & TIME >= 2025-01-01Z", Alarm.class)
  * }</pre>
  */
 public abstract sealed class Where<E> permits Tags, Mention, Where.Union {
@@ -31,7 +33,22 @@ public abstract sealed class Where<E> permits Tags, Mention, Where.Union {
   }
 
   public static <E> Where<E> of(Class<E> type, Selection selection) {
-    return new Union<>(List.of(new Branch<>(type, selection)));
+    return new Union<>(List.of(new Branch<>(type, canonical(selection))));
+  }
+
+  /**
+   * Reads an AQL tag expression, such as {@link #toString} gives. The runtime, which has the
+   * grammar, must be on the class path by then.
+   *
+   * @throws AqlException if it is not one, or if what it selects depends on when or by whom it is
+   *     asked, as with {@code TIME > 1D ago} and {@code appId(me)}
+   */
+  public static <E> Where<E> parse(String tagExpression, Class<E> type) {
+    return of(type, TagExpressions.parse(tagExpression));
+  }
+
+  public static Where<Object> parse(String tagExpression) {
+    return parse(tagExpression, Object.class);
   }
 
   @SafeVarargs
@@ -71,12 +88,22 @@ public abstract sealed class Where<E> permits Tags, Mention, Where.Union {
   }
 
   public final Where<E> fromApp(String appId) {
-    return narrowed(new Selection.FromApp(appId));
+    return narrowed(canonical(new Selection.FromApp(appId)));
   }
 
   /** Only what this node wrote. A twin on such a selection differs from node to node. */
   public final Where<E> local() {
     return narrowed(new Selection.Local());
+  }
+
+  /** Only events stamped at or after this time. */
+  public final Where<E> since(Instant time) {
+    return narrowed(new Selection.TimeBound(Selection.Side.AT_LEAST, time));
+  }
+
+  /** Only events stamped before this time. */
+  public final Where<E> before(Instant time) {
+    return narrowed(new Selection.TimeBound(Selection.Side.BELOW, time));
   }
 
   /** The same events, read as another type. */
@@ -91,6 +118,21 @@ public abstract sealed class Where<E> permits Tags, Mention, Where.Union {
           new Branch<>(branch.type(), Selection.allOf(List.of(branch.selection(), condition))));
     }
     return new Union<>(branches);
+  }
+
+  /** The one form that its own text parses back to. */
+  private static Selection canonical(Selection selection) {
+    if (selection instanceof Selection.And and) {
+      return Selection.allOf(and.parts().stream().map(Where::canonical).toList());
+    }
+    if (selection instanceof Selection.Or or) {
+      return Selection.anyOf(or.parts().stream().map(Where::canonical).toList());
+    }
+    if (selection instanceof Selection.FromApp app && app.appId().equals("me")) {
+      throw new AqlException.BadArgument(
+          "appId(me) means whoever asks, and a Where selects the same for all. Name the app.");
+    }
+    return selection.equals(Selection.Or.NO_KEY) ? Selection.NONE : selection;
   }
 
   @Override
@@ -113,7 +155,8 @@ public abstract sealed class Where<E> permits Tags, Mention, Where.Union {
     private final List<Branch<E>> branches;
 
     Union(List<Branch<E>> branches) {
-      this.branches = List.copyOf(branches);
+      this.branches =
+          branches.stream().filter(branch -> !branch.selection().equals(Selection.NONE)).toList();
     }
 
     @Override

@@ -81,10 +81,26 @@ final class PlainFold {
         .orElse(events);
   }
 
+  private static boolean isOn(Selection.Side side, int comparison) {
+    return switch (side) {
+      case BELOW -> comparison < 0;
+      case AT_MOST -> comparison <= 0;
+      case AT_LEAST -> comparison >= 0;
+      case ABOVE -> comparison > 0;
+    };
+  }
+
   private static boolean selects(Selection selection, Metadata event, String nodeId) {
     if (selection instanceof Selection.Tagged tagged) return event.tags().contains(tagged.tag());
     if (selection instanceof Selection.FromApp app) return event.appId().equals(app.appId());
     if (selection instanceof Selection.Local) return event.stream().startsWith(nodeId + "-");
+    if (selection instanceof Selection.TimeBound bound) {
+      return isOn(bound.side(), Long.compare(event.timestampMicros(), bound.micros()));
+    }
+    if (selection instanceof Selection.KeyBound bound) {
+      var place = new Metadata(bound.lamport(), bound.stream(), 0, 0, "", List.of(), null);
+      return isOn(bound.side(), BY_LAMPORT.compare(event, place));
+    }
     if (selection instanceof Selection.And and) {
       return and.parts().stream().allMatch(part -> selects(part, event, nodeId));
     }

@@ -81,7 +81,7 @@ public final class Payloads {
     }
   }
 
-  static ObjectReader reader(Class<?> type) {
+  public static ObjectReader reader(Class<?> type) {
     return READERS.get(type);
   }
 

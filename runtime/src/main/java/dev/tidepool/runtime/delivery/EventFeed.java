@@ -7,10 +7,8 @@ import dev.tidepool.Selection;
 import dev.tidepool.Where;
 import dev.tidepool.runtime.codec.Decoder;
 import dev.tidepool.runtime.log.Cursor;
-import dev.tidepool.runtime.log.LogView;
 import dev.tidepool.runtime.log.Scan;
 import dev.tidepool.runtime.log.StoredEvent;
-import dev.tidepool.runtime.routing.Route;
 import java.util.Optional;
 import java.util.concurrent.Flow;
 import java.util.concurrent.atomic.AtomicLong;
@@ -25,11 +23,9 @@ public final class EventFeed<E> extends Ongoing implements Flow.Subscription {
   private final Decoder<E> decoder;
   private final OffsetMap lowerBound;
   private final Sink<E> sink;
-  private final Route route;
+  private final Bookmark bookmark;
   private final AtomicLong demand = new AtomicLong();
-  private LogView view;
   private @Nullable Cursor cursor;
-  private long position;
   private boolean live;
 
   /** Its methods are called one at a time. */
@@ -47,16 +43,7 @@ public final class EventFeed<E> extends Ongoing implements Flow.Subscription {
     this.decoder = Decoder.of(where, feeds.log().nodeId());
     this.lowerBound = lowerBound;
     this.sink = sink;
-    route =
-        new Route(selection) {
-          @Override
-          protected void wake() {
-            signal();
-          }
-        };
-    feeds.router().add(route);
-    view = feeds.log().view();
-    position = view.end();
+    bookmark = new Bookmark(feeds.log(), feeds.router(), selection, this::signal);
   }
 
   @Override
@@ -94,16 +81,17 @@ public final class EventFeed<E> extends Ongoing implements Flow.Subscription {
 
   @Override
   protected void release() {
-    feeds.router().remove(route);
+    bookmark.remove();
     feeds.forget(this);
   }
 
   private Cursor open() {
-    if (!live) return view.read(Scan.of(selection, Order.LOG), lowerBound);
-    long from = Math.max(position, feeds.router().takeFirstUnread(route));
-    view = feeds.log().view();
-    position = view.end();
-    return view.arrivals(selection, from).filter(event -> !lowerBound.contains(event.meta()));
+    if (!live) return bookmark.view().read(Scan.of(selection, Order.LOG), lowerBound);
+    long from = bookmark.advance();
+    return bookmark
+        .view()
+        .arrivals(selection, from)
+        .filter(event -> !lowerBound.contains(event.meta()));
   }
 
   private void finishCursor() {
@@ -111,11 +99,11 @@ public final class EventFeed<E> extends Ongoing implements Flow.Subscription {
     if (!live) sink.caughtUp();
     live = true;
     // Its wake-up may have gone to a turn that only carried on with the old cursor.
-    if (!route.isAllRead()) signal();
+    if (!bookmark.isAllRead()) signal();
   }
 
   private void deliver(StoredEvent stored) {
-    if (view.arrivedAsRepeat(stored.meta(), selection)) return;
+    if (bookmark.view().arrivedAsRepeat(stored.meta(), selection)) return;
     Optional<Event<E>> event = decoder.read(stored);
     if (event.isEmpty()) return;
     demand.decrementAndGet();

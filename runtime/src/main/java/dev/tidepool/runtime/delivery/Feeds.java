@@ -10,6 +10,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.Flow;
+import java.util.function.Supplier;
 
 /** A pond's open subscriptions to events. */
 public final class Feeds {
@@ -26,10 +27,16 @@ public final class Feeds {
   }
 
   /** The feed delivers nothing until it is asked to. */
-  public synchronized <E> EventFeed<E> open(
-      Where<E> where, OffsetMap after, EventFeed.Sink<E> sink) {
+  public <E> EventFeed<E> open(Where<E> where, OffsetMap after, EventFeed.Sink<E> sink) {
+    return keep(() -> new EventFeed<>(this, where, after, sink));
+  }
+
+  /**
+   * Starts a feed that closes with the pond, unless it has had itself {@link #forget forgotten}.
+   */
+  public synchronized <F extends Ongoing> F keep(Supplier<F> start) {
     if (closed) throw Replies.pondClosed();
-    var feed = new EventFeed<>(this, where, after, sink);
+    F feed = start.get();
     open.add(feed);
     return feed;
   }
@@ -47,11 +54,11 @@ public final class Feeds {
     all.forEach(Ongoing::close);
   }
 
-  synchronized void forget(Ongoing feed) {
+  public synchronized void forget(Ongoing feed) {
     open.remove(feed);
   }
 
-  Host host() {
+  public Host host() {
     return host;
   }
 

@@ -83,7 +83,8 @@ final class Archive {
     var found = new ArrayList<Extent>();
     for (int i = 0; i < segment.blocks().size(); i++) {
       Extent block = segment.blocks().get(i);
-      if ((mask & (1L << i)) != 0 && block.overlaps(from, to)) found.add(block);
+      if ((mask & (1L << i)) != 0 && block.overlaps(from, to) && search.mayMatch(block))
+        found.add(block);
     }
     return new Candidates(found, cover);
   }

@@ -66,7 +66,7 @@ public final class ArrivalCursor implements Cursor {
       sourceStart = view.tail().start();
       rows = view.tail().rows(search, position, view.end());
     } else {
-      EventBlock block = view.archive().block(extent);
+      EventBlock block = view.block(extent);
       source = block::event;
       sourceStart = extent.start();
       rows = view.rowsOf(block, extent, cover, position);

@@ -3,6 +3,7 @@ package dev.tidepool.runtime.log;
 import dev.tidepool.Selection;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.function.ToLongFunction;
 
 /**
@@ -11,9 +12,9 @@ import java.util.function.ToLongFunction;
  *
  * @param cost what reading by these terms costs, as the index that chose them counts it
  */
-public record Cover(List<String> terms, long cost) {
+public record Cover(Set<String> terms, long cost) {
   /** No term narrows the selection. */
-  static final Cover EVERYTHING = new Cover(List.of(), Long.MAX_VALUE);
+  static final Cover EVERYTHING = new Cover(Set.of(), Long.MAX_VALUE);
 
   public static Cover cheapest(Selection selection, ToLongFunction<String> costOf) {
     if (selection instanceof Selection.Tagged tagged) return of(tagged.tag(), costOf);
@@ -23,7 +24,7 @@ public record Cover(List<String> terms, long cost) {
   }
 
   static Cover of(String term, ToLongFunction<String> costOf) {
-    return new Cover(List.of(term), costOf.applyAsLong(term));
+    return new Cover(Set.of(term), costOf.applyAsLong(term));
   }
 
   public boolean isEverything() {
@@ -49,6 +50,6 @@ public record Cover(List<String> terms, long cost) {
       terms.addAll(cover.terms);
       cost += cover.cost;
     }
-    return new Cover(terms, cost);
+    return new Cover(Set.copyOf(terms), cost);
   }
 }

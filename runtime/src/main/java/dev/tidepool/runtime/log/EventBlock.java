@@ -9,7 +9,6 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -107,9 +106,8 @@ public final class EventBlock {
   /** The rows in the range that have one of the cover's terms. */
   int[] rows(Cover cover, int from, int to) {
     if (cover.isEverything()) return IntStream.range(from, to).toArray();
-    Set<String> wantedWords = Set.copyOf(cover.terms());
     var wanted = new boolean[words.length];
-    for (int i = 0; i < words.length; i++) wanted[i] = wantedWords.contains(words[i]);
+    for (int i = 0; i < words.length; i++) wanted[i] = cover.terms().contains(words[i]);
     var rows = new int[to - from];
     int found = 0;
     for (int row = from; row < to; row++) {

@@ -103,6 +103,27 @@ public final class EventLog {
     return new OffsetMap(highest);
   }
 
+  /** A view, and the offsets that it reaches. */
+  public record Present(LogView view, OffsetMap offsets) {}
+
+  public synchronized Present present() {
+    return new Present(view, offsets());
+  }
+
+  /** Refuses a bound that reaches past what is held, since the answer would change later. */
+  public void checkHeld(OffsetMap upperBound) {
+    upperBound
+        .highest()
+        .forEach(
+            (stream, offset) -> {
+              if (offset >= nextOffset(stream)) {
+                throw new IllegalArgumentException(
+                    "The upper bound reaches offset %d of %s, and this node holds that stream only up to %d. Ask again when it has caught up."
+                        .formatted(offset, stream, nextOffset(stream) - 1));
+              }
+            });
+  }
+
   /** Reads what is there now; see {@link LogView#arrivals(long, ToLongFunction)}. */
   public ArrivalCursor arrivals(long from, ToLongFunction<String> firstWanted) {
     return view.arrivals(from, firstWanted);

@@ -1,6 +1,7 @@
 package dev.tidepool.runtime.log;
 
 import dev.tidepool.Order;
+import dev.tidepool.Selection;
 import dev.tidepool.runtime.bytes.ByteReader;
 import dev.tidepool.runtime.bytes.ByteWriter;
 import java.util.List;
@@ -56,6 +57,22 @@ record Extent(
 
   boolean overlaps(long from, long to) {
     return start < to && end > from;
+  }
+
+  /** False if the selection's time and key bounds rule out every event here. */
+  boolean mayHold(Selection selection) {
+    if (selection instanceof Selection.TimeBound bound) {
+      return bound.side().includes(Long.compare(minTimestamp, bound.micros()))
+          || bound.side().includes(Long.compare(maxTimestamp, bound.micros()));
+    }
+    if (selection instanceof Selection.KeyBound bound) {
+      // At the bound's own lamport the stream decides, and it may be any.
+      return bound.side().includes(minLamport <= bound.lamport() ? -1 : 1)
+          || bound.side().includes(maxLamport >= bound.lamport() ? 1 : -1);
+    }
+    if (selection instanceof Selection.And and) return and.parts().stream().allMatch(this::mayHold);
+    if (selection instanceof Selection.Or or) return or.parts().stream().anyMatch(this::mayHold);
+    return true;
   }
 
   long minRank(Order order) {

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The log as it stood at one position. It never changes, and any thread may read it. */
 public final class LogView {
@@ -20,8 +21,15 @@ public final class LogView {
   private final List<Segment> segments;
   private final Tail tail;
   private final long end;
+  private final Runnable beforeBlock;
 
   LogView(Shared shared, List<Segment> segments, Tail tail, long end) {
+    this(shared, segments, tail, end, () -> {});
+  }
+
+  private LogView(
+      Shared shared, List<Segment> segments, Tail tail, long end, Runnable beforeBlock) {
+    this.beforeBlock = beforeBlock;
     this.shared = shared;
     this.segments = segments;
     this.tail = tail;
@@ -39,7 +47,12 @@ public final class LogView {
 
   /** The log as it stood earlier. */
   public LogView before(long position) {
-    return new LogView(shared, segments, tail, Math.min(end, position));
+    return new LogView(shared, segments, tail, Math.min(end, position), beforeBlock);
+  }
+
+  /** The same view, whose reads run a check before each block. By throwing, it ends a long scan. */
+  public LogView checking(Runnable check) {
+    return new LogView(shared, segments, tail, end, check);
   }
 
   public Cursor read(Scan scan) {
@@ -48,10 +61,30 @@ public final class LogView {
 
   /** Leaves out the events within the bound, and skips the segments that lie wholly within it. */
   public Cursor read(Scan scan, OffsetMap lowerBound) {
+    if (lowerBound.highest().isEmpty()) return read(scan);
     var search =
         new Search.FromOffsets(
             selected(scan.selection()), stream -> lowerBound.offsetOf(stream) + 1);
     return new SortedCursor(this, search, scan);
+  }
+
+  /** The events between the bounds; a null upper bound is none. */
+  public Cursor read(Scan scan, OffsetMap lowerBound, @Nullable OffsetMap upperBound) {
+    if (upperBound == null) return read(scan, lowerBound);
+    if (upperBound.highest().isEmpty()) return () -> null;
+    return read(scan, lowerBound).filter(event -> upperBound.contains(event.meta()));
+  }
+
+  /** The same, but of those that share an idempotency key only the first in the scan's order. */
+  public Cursor readCounted(Scan scan, OffsetMap lowerBound, @Nullable OffsetMap upperBound) {
+    return read(scan, lowerBound, upperBound)
+        .filter(
+            event ->
+                !sharesKey(event.meta())
+                    // A rival beyond the bound is none, or the same read would change its answer.
+                    || rivals(event.meta(), scan.selection())
+                        .filter(rival -> upperBound == null || upperBound.contains(rival))
+                        .noneMatch(rival -> scan.order().compare(rival, event.meta()) < 0));
   }
 
   public ArrivalCursor arrivals(Selection selection, long from) {
@@ -102,7 +135,7 @@ public final class LogView {
   }
 
   private Search selected(Selection selection) {
-    return new Search.Selected(selection, nodeId());
+    return new Search.Selected(selection, Matchers.of(selection, nodeId()));
   }
 
   List<Segment> segments() {
@@ -125,6 +158,11 @@ public final class LogView {
 
   Archive archive() {
     return shared.archive;
+  }
+
+  EventBlock block(Extent extent) {
+    beforeBlock.run();
+    return shared.archive.block(extent);
   }
 
   int[] rowsOf(EventBlock block, Extent extent, Cover cover, long from) {

@@ -2,6 +2,7 @@ package dev.tidepool.runtime.log;
 
 import dev.tidepool.Metadata;
 import dev.tidepool.Selection;
+import java.util.function.Predicate;
 import java.util.function.ToLongFunction;
 
 /** What a read is after, in the forms that the indexes ask for. */
@@ -12,10 +13,20 @@ interface Search {
 
   /** False if the segment surely has no match. It must not touch the disk. */
   default boolean mayMatch(Segment segment) {
-    return cover(term -> segment.mayHave(term) ? 1 : 0).cost() > 0;
+    return cover(term -> segment.mayHave(term) ? 1 : 0).cost() > 0 && mayMatch(segment.extent());
   }
 
-  record Selected(Selection selection, String nodeId) implements Search {
+  /** False if the stretch surely has no match, going by its times and lamports. */
+  default boolean mayMatch(Extent extent) {
+    return true;
+  }
+
+  record Selected(Selection selection, Predicate<Metadata> matcher) implements Search {
+    @Override
+    public boolean mayMatch(Extent extent) {
+      return extent.mayHold(selection);
+    }
+
     @Override
     public Cover cover(ToLongFunction<String> costOf) {
       return Cover.cheapest(selection, costOf);
@@ -23,7 +34,7 @@ interface Search {
 
     @Override
     public boolean matches(Metadata event) {
-      return selection.matches(event, nodeId);
+      return matcher.test(event);
     }
   }
 
@@ -54,6 +65,11 @@ interface Search {
     @Override
     public boolean matches(Metadata event) {
       return event.offset() >= firstWanted.applyAsLong(event.stream()) && search.matches(event);
+    }
+
+    @Override
+    public boolean mayMatch(Extent extent) {
+      return search.mayMatch(extent);
     }
 
     @Override

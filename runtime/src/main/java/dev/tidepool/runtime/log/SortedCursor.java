@@ -36,7 +36,7 @@ final class SortedCursor implements Cursor {
     this.scan = scan;
     for (int i = view.segmentAt(scan.from()); i < view.segments().size(); i++) {
       Segment segment = view.segments().get(i);
-      if (scan.reaches(segment.extent()) && search.mayMatch(segment)) {
+      if (scan.reaches(segment.extent())) {
         unopened.add(new Unopened(scan.firstRank(segment.extent()), () -> openSegment(segment)));
       }
     }
@@ -69,6 +69,7 @@ final class SortedCursor implements Cursor {
   }
 
   private void openSegment(Segment segment) {
+    if (!search.mayMatch(segment)) return;
     Archive.Candidates candidates =
         view.archive().candidates(segment, search, scan.from(), view.end());
     for (Extent block : candidates.blocks()) {
@@ -80,7 +81,7 @@ final class SortedCursor implements Cursor {
   }
 
   private void openBlock(Extent extent, Cover cover, Scan part) {
-    EventBlock block = view.archive().block(extent);
+    EventBlock block = view.block(extent);
     List<StoredEvent> events =
         sorted(view.rowsOf(block, extent, cover, scan.from()), block::event, part);
     if (events.isEmpty()) return;

@@ -60,7 +60,8 @@ final class Tail {
     int last = (int) Math.max(first, to - start);
     Cover cover = search.cover(term -> rowsOf(term).size);
     if (cover.isEverything()) return IntStream.range(first, last).toArray();
-    if (cover.terms().size() == 1) return rowsOf(cover.terms().get(0)).between(first, last);
+    if (cover.terms().size() == 1)
+      return rowsOf(cover.terms().iterator().next()).between(first, last);
     var union = new BitSet();
     for (String term : cover.terms()) {
       for (int row : rowsOf(term).between(first, last)) union.set(row - first);

@@ -1,5 +1,7 @@
 package dev.tidepool.runtime.pond;
 
+import dev.tidepool.Answer;
+import dev.tidepool.Aql;
 import dev.tidepool.Event;
 import dev.tidepool.Fish;
 import dev.tidepool.Metadata;
@@ -10,6 +12,8 @@ import dev.tidepool.Query;
 import dev.tidepool.Subscription;
 import dev.tidepool.Twins;
 import dev.tidepool.Where;
+import dev.tidepool.runtime.aql.Engine;
+import dev.tidepool.runtime.aql.typed.TypedQuery;
 import dev.tidepool.runtime.codec.Payloads;
 import dev.tidepool.runtime.delivery.EventFeed;
 import dev.tidepool.runtime.delivery.Feeds;
@@ -50,6 +54,7 @@ public final class Node implements Pond {
   private final Host host;
   private final EventLog log;
   private final Habitat habitat;
+  private final Engine aql;
   private final Map<String, TwinRegistry<?, ?>> registries = new LinkedHashMap<>();
 
   private final List<Runnable> beforeClose = new CopyOnWriteArrayList<>();
@@ -74,6 +79,11 @@ public final class Node implements Pond {
             new Feeds(host, log, router),
             new Watchdog(host, settings.reducerTimeout()),
             new Idlers(host, settings.sleepAfter()));
+    aql = new Engine(log, router, host.clock());
+  }
+
+  public Engine aql() {
+    return aql;
   }
 
   public EventLog log() {
@@ -134,6 +144,17 @@ public final class Node implements Pond {
   }
 
   @Override
+  public <T> Stream<Answer<T>> answers(Aql<T> query) {
+    return new TypedQuery<>(aql, query, habitat.settings().appId()).answers();
+  }
+
+  @Override
+  public <T> Subscription subscribe(Aql<T> query, Consumer<? super Answer<T>> consumer) {
+    return new TypedQuery<>(aql, query, habitat.settings().appId())
+        .subscribe(habitat.feeds(), consumer);
+  }
+
+  @Override
   public <E> Flow.Publisher<Event<E>> events(Where<E> where, OffsetMap after) {
     return habitat.feeds().publisher(where, after);
   }
@@ -189,6 +210,7 @@ public final class Node implements Pond {
       beforeClose.forEach(Runnable::run);
       writer().close();
       habitat.feeds().close();
+      aql.close();
       awaitLastSnapshots(all.stream().flatMap(registry -> registry.close().stream()).toList());
     } finally {
       afterClose.forEach(Runnable::run);

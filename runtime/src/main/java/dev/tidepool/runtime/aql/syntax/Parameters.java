@@ -1,0 +1,68 @@
+package dev.tidepool.runtime.aql.syntax;
+
+import dev.tidepool.AqlException;
+import dev.tidepool.Selection;
+import dev.tidepool.Where;
+import dev.tidepool.runtime.aql.value.Encoded;
+import dev.tidepool.runtime.aql.value.Value;
+import dev.tidepool.runtime.codec.Payloads;
+import java.time.Instant;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Set;
+import org.antlr.v4.runtime.Token;
+import org.jspecify.annotations.Nullable;
+
+/** The caller's values, and which of them the text has used. */
+final class Parameters {
+  private final Map<String, ? extends @Nullable Object> given;
+  private final Map<String, Value> variables = new LinkedHashMap<>();
+  private final Set<String> used = new HashSet<>();
+
+  Parameters(Map<String, ? extends @Nullable Object> given) {
+    this.given = given;
+  }
+
+  /** Notes that an expression uses this name. */
+  void mention(String name) {
+    if (given.containsKey(name) && !variables.containsKey(name)) {
+      used.add(name);
+      variables.put(name, valueOf(name, given.get(name)));
+    }
+  }
+
+  /** The parameter in a place where AQL itself takes only a literal, and would expect that. */
+  Object at(Token name, String expected) {
+    if (!given.containsKey(name.getText())) throw SyntaxErrors.expected(name, expected, "");
+    used.add(name.getText());
+    Object value = given.get(name.getText());
+    if (value == null) throw unfit(name.getText(), "something other than null");
+    return value;
+  }
+
+  /**
+   * A name that the text lacks is a slip, which would otherwise show as a warning or not at all.
+   */
+  Map<String, Value> variables() {
+    for (String name : given.keySet()) {
+      if (!used.contains(name)) {
+        throw new AqlException.BadArgument("The query does not use the parameter '" + name + "'.");
+      }
+    }
+    return variables;
+  }
+
+  static AqlException unfit(String name, String needed) {
+    return new AqlException.BadArgument("The parameter '" + name + "' must be " + needed + ".");
+  }
+
+  private static Value valueOf(String name, @Nullable Object value) {
+    if (value == null) return Value.NULL;
+    if (value instanceof Where<?>) throw unfit(name, "a value, since it is used in an expression");
+    if (value instanceof Instant time) {
+      return new Value.Time(new Selection.TimeBound(Selection.Side.ABOVE, time).micros());
+    }
+    return Encoded.read(Payloads.encode(value));
+  }
+}

@@ -1,0 +1,186 @@
+package dev.tidepool.runtime.aql.value;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonParser;
+import dev.tidepool.runtime.codec.Payloads;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds entries in CBOR (RFC 8949) by skipping the others, which is several times as fast as a
+ * parser's tokens. Jackson decodes the rarer kinds of scalar.
+ */
+final class CborReader {
+  private static final int UNSIGNED = 0;
+  private static final int NEGATIVE = 1;
+  private static final int BYTES = 2;
+  private static final int TEXT = 3;
+  private static final int ARRAY = 4;
+  private static final int MAP = 5;
+  private static final int TAG = 6;
+
+  private static final int FALSE = 0xf4;
+  private static final int TRUE = 0xf5;
+  private static final int NULL = 0xf6;
+  private static final int DOUBLE = 0xfb;
+  private static final int BREAK = 0xff;
+
+  /** The length of an item that runs until a break. */
+  private static final long OPEN = -1;
+
+  private static final int MAX_DEPTH = 1_000;
+
+  private final byte[] bytes;
+  private int position;
+
+  CborReader(byte[] bytes) {
+    this.bytes = bytes;
+  }
+
+  boolean isAtArray() {
+    return peek() >> 5 == ARRAY;
+  }
+
+  boolean isAtContainer() {
+    return isAtArray() || peek() >> 5 == MAP;
+  }
+
+  @Nullable Value field(Key key) {
+    for (long left = readHead(); hasMore(left); left--) {
+      if (readsAs(key)) return read();
+      skip(0);
+    }
+    return null;
+  }
+
+  @Nullable Value element(long index) {
+    long at = 0;
+    for (long left = readHead(); hasMore(left); left--) {
+      if (at++ == index) return read();
+      skip(0);
+    }
+    return null;
+  }
+
+  List<Value> elements() {
+    var elements = new ArrayList<Value>();
+    for (long left = readHead(); hasMore(left); left--) elements.add(read());
+    return elements;
+  }
+
+  Value read() {
+    int start = position;
+    int first = peek();
+    long argument = readHead();
+    if (first >> 5 == UNSIGNED) return new Value.Natural(argument);
+    if (first >> 5 == NEGATIVE && argument >= 0) {
+      return new Value.Exact(BigDecimal.valueOf(~argument), true);
+    }
+    if (first >> 5 == TEXT && argument != OPEN) {
+      return new Value.Text(new String(bytes, pass(argument), (int) argument, UTF_8));
+    }
+    if (first == DOUBLE) return new Value.Real(Double.longBitsToDouble(argument));
+    if (first == FALSE || first == TRUE) return Value.of(first == TRUE);
+    if (first == NULL) return Value.NULL;
+
+    position = start;
+    boolean isContainer = isAtContainer();
+    skip(0);
+    // A copy, so that a small part does not keep a large payload in memory.
+    if (isContainer) return new Encoded(Arrays.copyOfRange(bytes, start, position));
+    try (JsonParser in = Payloads.CBOR.createParser(bytes, start, position - start)) {
+      in.nextToken();
+      return scalar(in);
+    } catch (IOException e) {
+      throw damaged();
+    }
+  }
+
+  static Value scalar(JsonParser in) throws IOException {
+    return switch (in.currentToken()) {
+      case VALUE_STRING -> new Value.Text(in.getText());
+      case VALUE_EMBEDDED_OBJECT -> new Value.Bytes(ByteBuffer.wrap(in.getBinaryValue()));
+      case VALUE_NUMBER_INT -> integer(in.getBigIntegerValue());
+      case VALUE_NUMBER_FLOAT ->
+          in.getNumberValue() instanceof BigDecimal decimal
+              ? new Value.Exact(decimal, false)
+              // By its digits, so that the 32-bit 0.1 equals the literal 0.1.
+              : new Value.Real(Double.parseDouble(in.getNumberValue().toString()));
+      case VALUE_NULL -> Value.NULL;
+      default -> throw damaged();
+    };
+  }
+
+  private static Value integer(BigInteger number) {
+    return number.signum() >= 0 && number.bitLength() <= Long.SIZE
+        ? new Value.Natural(number.longValue())
+        : new Value.Exact(new BigDecimal(number), true);
+  }
+
+  private boolean readsAs(Key key) {
+    int first = peek();
+    if (first >> 5 != TEXT || (first & 31) == 31) return read().equals(key.value());
+    int start = pass(readHead());
+    return key.isSpelledBy(bytes, start, position);
+  }
+
+  private void skip(int depth) {
+    if (depth > MAX_DEPTH) throw damaged();
+    int type = peek() >> 5;
+    long argument = readHead();
+    if (type == TAG) {
+      skip(depth + 1);
+    } else if ((type == BYTES || type == TEXT) && argument != OPEN) {
+      pass(argument);
+    } else if (type >= BYTES && type <= MAP) {
+      for (long left = argument; hasMore(left); left--) {
+        skip(depth + 1);
+        if (type == MAP) skip(depth + 1);
+      }
+    }
+  }
+
+  /** Counting down from {@link #OPEN} stays negative, and then the break decides. */
+  private boolean hasMore(long left) {
+    if (left >= 0) return left > 0;
+    if (peek() != BREAK) return true;
+    position++;
+    return false;
+  }
+
+  /** The number that an item's first bytes hold: its value, length or count. */
+  private long readHead() {
+    int info = peek() & 31;
+    position++;
+    if (info < 24) return info;
+    if (info == 31) return OPEN;
+    long argument = 0;
+    for (int i = pass(1L << (info - 24)); i < position; i++) {
+      argument = argument << 8 | Byte.toUnsignedLong(bytes[i]);
+    }
+    return argument;
+  }
+
+  private int peek() {
+    if (position >= bytes.length) throw damaged();
+    return Byte.toUnsignedInt(bytes[position]);
+  }
+
+  /** Returns where the passed bytes begin. */
+  private int pass(long length) {
+    if (length < 0 || length > bytes.length - position) throw damaged();
+    position += (int) length;
+    return position - (int) length;
+  }
+
+  private static EvaluationException damaged() {
+    return new EvaluationException("The payload is not a JSON-like value.");
+  }
+}
