@@ -194,6 +194,33 @@ paths:
       responses:
         '200': {description: It is whole if its last file is tidepool.format, content: {application/zip: {}}}
         default: {$ref: '#/components/responses/Error'}
+  /events/query:
+    post:
+      summary: The results of an AQL query, and then the upper bound as an offsets item
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: '#/components/schemas/Query'}}}
+      responses:
+        '200': {$ref: '#/components/responses/Items'}
+        default: {$ref: '#/components/responses/Error'}
+  /events/subscribe:
+    post:
+      summary: The results for stored events, an offsets item, and then live results
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: '#/components/schemas/Subscription'}}}
+      responses:
+        '200': {$ref: '#/components/responses/Items'}
+        default: {$ref: '#/components/responses/Error'}
+  /events/subscribe_monotonic:
+    post:
+      summary: A subscription in strictly ascending order, which a late event ends with timeTravel
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: '#/components/schemas/Subscription'}}}
+      responses:
+        '200': {$ref: '#/components/responses/Items'}
+        default: {$ref: '#/components/responses/Error'}
   /events:
     get:
       summary: Opens a WebSocket that offers each /events/* call as a service
@@ -269,6 +296,9 @@ components:
   securitySchemes:
     token: {type: http, scheme: bearer}
   responses:
+    Items:
+      description: An item on each line, and an empty line after 15 idle seconds
+      content: {application/x-ndjson: {schema: {$ref: '#/components/schemas/Item'}}}
     Error:
       description: A refusal or a failure
       content:
@@ -285,6 +315,37 @@ components:
     EventKey:
       type: object
       properties: {lamport: {type: integer}, stream: {type: string}, offset: {type: integer}}
+    Subscription:
+      type: object
+      required: [query]
+      properties:
+        query: {type: string, description: AQL}
+        lowerBound: {$ref: '#/components/schemas/OffsetMap'}
+    Query:
+      allOf:
+        - $ref: '#/components/schemas/Subscription'
+        - properties:
+            upperBound: {$ref: '#/components/schemas/OffsetMap'}
+            order: {enum: [asc, desc, stream-asc], default: asc}
+    Item:
+      oneOf:
+        - allOf:
+            - $ref: '#/components/schemas/EventKey'
+            - required: [type, timestamp, appId, tags, payload]
+              properties:
+                type: {enum: [event, antiEvent]}
+                timestamp: {type: integer}
+                appId: {type: string}
+                tags: {type: array, items: {type: string}}
+                payload: {description: Any JSON value}
+                idempotencyKey: {type: string}
+                caughtUp: {type: boolean, description: Only in subscribe_monotonic}
+        - required: [type, offsets]
+          properties: {type: {const: offsets}, offsets: {$ref: '#/components/schemas/OffsetMap'}}
+        - required: [type, severity, message]
+          properties: {type: {const: diagnostic}, severity: {enum: [warning, error]}, message: {type: string}}
+        - required: [type, newStart]
+          properties: {type: {const: timeTravel}, newStart: {$ref: '#/components/schemas/EventKey'}}
     FishTypes:
       type: array
       items: {type: object, properties: {name: {type: string}, version: {type: integer}}}

@@ -2,6 +2,7 @@ package dev.tidepool.node.http;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
+import dev.tidepool.AqlException;
 import dev.tidepool.TwinFailedException;
 import dev.tidepool.runtime.store.StorageException;
 import java.util.concurrent.CompletionException;
@@ -29,6 +30,9 @@ public final class ApiException extends RuntimeException {
     String message = String.valueOf(thrown.getMessage());
     if (thrown instanceof StreamConstraintsException) return Json.overLimit();
     if (thrown instanceof JsonProcessingException bad) return Json.malformed(bad);
+    if (thrown instanceof AqlException.Unsupported)
+      return ErrorCode.UNSUPPORTED_FEATURE.because(message);
+    if (thrown instanceof AqlException) return ErrorCode.BAD_REQUEST.because(message);
     if (thrown instanceof TwinFailedException) return ErrorCode.TWIN_FAILED.because(message);
     if (thrown instanceof StorageException) return ErrorCode.INTERNAL.because(message);
     LOG.error("A call failed", thrown);

@@ -22,6 +22,15 @@ public final class EventRoutes implements Routes.Group {
   public void addTo(Routes routes) {
     routes.forApps(HandlerType.GET, "/events/offsets", this::offsets);
     routes.forApps(HandlerType.POST, "/events/publish", this::publish);
+    for (QueryService service : QueryService.values()) {
+      routes.forApps(
+          HandlerType.POST,
+          "/events/" + service.id(),
+          (call, caller) -> {
+            var body = Bodies.readJson(call, QueryService.BODY);
+            routes.streams().answer(call, caller, services.answer(service, body, caller));
+          });
+    }
     routes.socket("/events", caller -> new EventSocket(caller, services, routes));
   }
 

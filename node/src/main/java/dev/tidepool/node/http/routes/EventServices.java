@@ -1,7 +1,9 @@
 package dev.tidepool.node.http.routes;
 
+import dev.tidepool.node.http.Caller;
 import dev.tidepool.node.http.ErrorCode;
 import dev.tidepool.node.http.Json;
+import dev.tidepool.node.http.Source;
 import dev.tidepool.runtime.log.Draft;
 import dev.tidepool.runtime.pond.Node;
 import java.util.List;
@@ -17,6 +19,10 @@ final class EventServices {
 
   EventServices(Node node) {
     this.node = node;
+  }
+
+  Source.Opener answer(QueryService service, QueryService.Body body, Caller caller) {
+    return wakeUp -> service.open(node.aql(), body, caller, wakeUp);
   }
 
   Offsets offsets() {

@@ -2,11 +2,13 @@ package dev.tidepool.node.http.routes;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tidepool.AqlException;
 import dev.tidepool.node.http.ApiException;
 import dev.tidepool.node.http.Bodies;
 import dev.tidepool.node.http.Caller;
 import dev.tidepool.node.http.ErrorCode;
 import dev.tidepool.node.http.Routes;
+import dev.tidepool.node.http.Source;
 import dev.tidepool.node.http.Streams;
 import dev.tidepool.node.http.Tokens;
 import java.io.IOException;
@@ -96,9 +98,9 @@ public final class EventSocket implements Session.Listener, Streams.Open {
 
   @Override
   public void onWebSocketClose(int status, String reason, Callback callback) {
-    if (session != null) {
-      var unused = release(gone());
-    }
+    stopped = true;
+    streams.remove(this);
+    if (calls != null) calls.cancelAll();
     callback.succeed();
   }
 
@@ -118,19 +120,16 @@ public final class EventSocket implements Session.Listener, Streams.Open {
    */
   @Override
   public CompletableFuture<?> stop(ApiException why) {
-    return release(why)
+    stopped = true;
+    streams.remove(this);
+    return calls()
+        .failAll(why)
         .orTimeout(500, TimeUnit.MILLISECONDS)
         .whenComplete((told, lost) -> session().disconnect());
   }
 
   private void hangUp(ApiException why) {
     var unused = stop(why);
-  }
-
-  private CompletableFuture<?> release(ApiException why) {
-    stopped = true;
-    streams.remove(this);
-    return calls().failAll(why);
   }
 
   /** Completes when the message's one reply, if it has one, has been sent. */
@@ -146,21 +145,32 @@ public final class EventSocket implements Session.Listener, Streams.Open {
       return switch (message.serviceId()) {
         case "offsets" -> call.reply(services.offsets());
         case "publish" -> publish(message, call);
-        default -> call.refuseUnknown(message.serviceId());
+        default -> stream(message, call);
       };
     } catch (IOException | RuntimeException e) {
-      return call.end(ApiException.from(e));
+      ApiException why = ApiException.from(e);
+      boolean wrongShape = why.code() == ErrorCode.BAD_REQUEST && !(e instanceof AqlException);
+      return wrongShape ? call.refuseShape(why) : call.end(why);
     }
+  }
+
+  private CompletableFuture<?> stream(Envelope message, SocketCalls.Call call) throws IOException {
+    Optional<QueryService> service = QueryService.withId(message.serviceId());
+    if (service.isEmpty()) return call.refuseUnknown(message.serviceId());
+    Source.Opener answer =
+        services.answer(service.get(), message.payload(QueryService.BODY), caller);
+    call.whenStopped(streams.start(caller, answer, call));
+    return CompletableFuture.completedFuture(true);
   }
 
   private CompletableFuture<?> publish(Envelope message, SocketCalls.Call call) throws IOException {
     return services
         .publish(message.payload(json -> Publications.read(json, caller.appId())))
-        .handleAsync(
-            (receipt, failure) ->
-                failure == null ? call.reply(receipt) : call.end(ApiException.from(failure)),
-            streams.replies())
-        .thenCompose(sent -> sent);
+        // A reply that cannot be sent means a closed socket, which is no failure of the publish.
+        .thenComposeAsync(
+            receipt -> call.reply(receipt).handle((sent, lost) -> true), streams.replies())
+        .exceptionallyCompose(
+            failure -> call.end(ApiException.from(failure)).thenApply(sent -> true));
   }
 
   private void readOnAfter(CompletableFuture<?> reply) {

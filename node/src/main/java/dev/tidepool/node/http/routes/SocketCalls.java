@@ -45,13 +45,18 @@ final class SocketCalls {
 
   /** Completes when each request's error has been sent. */
   CompletableFuture<?> failAll(ApiException why) {
-    List<Call> all;
-    synchronized (this) {
-      all = List.copyOf(running.values());
-    }
+    List<Call> all = all();
     var told = all.stream().map(call -> call.end(why)).toArray(CompletableFuture<?>[]::new);
     all.forEach(Call::stopWork);
     return CompletableFuture.allOf(told);
+  }
+
+  void cancelAll() {
+    all().forEach(call -> cancel(call.id));
+  }
+
+  private synchronized List<Call> all() {
+    return List.copyOf(running.values());
   }
 
   final class Call implements Outlet {
@@ -85,10 +90,11 @@ final class SocketCalls {
     @Override
     public CompletableFuture<?> end(@Nullable ApiException failure) {
       if (failure == null) return frame("complete", "", true);
-      return switch (failure.code()) {
-        case BAD_REQUEST -> fail(kind("badRequest").put("message", failure.getMessage()));
-        default -> fail(kind("serviceError").put("value", failure.getMessage()));
-      };
+      return fail(kind("serviceError").put("value", failure.getMessage()));
+    }
+
+    CompletableFuture<?> refuseShape(ApiException why) {
+      return fail(kind("badRequest").put("message", why.getMessage()));
     }
 
     CompletableFuture<?> refuseUnknown(String service) {
