@@ -161,14 +161,19 @@ class IndexTest {
   }
 
   private static Selection randomSelection(Random random, int depth) {
-    int kind = random.nextInt(depth == 0 ? 7 : 14);
+    int kind = random.nextInt(-2, depth == 0 ? 7 : 14);
+    Selection.Side side = Selection.Side.values()[random.nextInt(4)];
+    if (kind == -2) return new Selection.TimeBound(side, random.nextLong(-60, 400));
+    if (kind == -1) return new Selection.KeyBound(side, random.nextInt(400), "");
     if (kind == 0) return new Selection.Local();
     if (kind == 1) return new Selection.FromApp("app0");
     if (kind == 2) return new Selection.Tagged("unused");
     if (kind < 7) return new Selection.Tagged(TAGS.get(random.nextInt(TAGS.size())));
     // With no parts these are "all" and "none".
     List<Selection> parts =
-        Stream.generate(() -> randomSelection(random, depth - 1)).limit(random.nextInt(4)).toList();
+        Stream.generate(() -> randomSelection(random, depth - 1))
+            .limit(random.nextInt(random.nextInt(8) == 0 ? 14 : 4))
+            .toList();
     return random.nextBoolean() ? new Selection.And(parts) : new Selection.Or(parts);
   }
 }
