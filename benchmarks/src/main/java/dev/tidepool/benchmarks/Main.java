@@ -6,10 +6,12 @@ import dev.tidepool.benchmarks.harness.Bench;
 import dev.tidepool.benchmarks.harness.Report;
 import dev.tidepool.benchmarks.harness.Workload;
 import dev.tidepool.benchmarks.workloads.CatchUp;
+import dev.tidepool.benchmarks.workloads.Http;
 import dev.tidepool.benchmarks.workloads.Ingest;
 import dev.tidepool.benchmarks.workloads.LateEvent;
 import dev.tidepool.benchmarks.workloads.Latency;
 import dev.tidepool.benchmarks.workloads.LiveTwins;
+import dev.tidepool.benchmarks.workloads.Queries;
 import dev.tidepool.benchmarks.workloads.Reconnect;
 import dev.tidepool.benchmarks.workloads.Wake;
 import dev.tidepool.node.cli.BadInputException;
@@ -45,7 +47,9 @@ public final class Main implements Callable<Integer> {
           new LateEvent(),
           new Reconnect(),
           new CatchUp(),
-          new Latency());
+          new Latency(),
+          new Queries(),
+          new Http());
 
   @Option(names = "--quick", description = "Fewer rounds, and smaller ones.")
   boolean quick;

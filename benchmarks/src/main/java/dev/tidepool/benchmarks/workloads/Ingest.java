@@ -38,7 +38,7 @@ public final class Ingest implements Workload {
         Nats.peer(bench, () -> nats(bench.newFolder(), events)));
   }
 
-  private static double tidepool(Path folder, List<Machined> events) throws Exception {
+  static double tidepool(Path folder, List<Machined> events) throws Exception {
     double rate;
     try (Pond pond = Tidepool.open(folder)) {
       rate = Stopwatch.perSecond(events.size(), () -> Batches.publish(pond, events));
