@@ -6,6 +6,8 @@ import org.jspecify.annotations.Nullable;
 /** One thing that an {@link Aql} query says. Only a subscription retracts or catches up. */
 public sealed interface Answer<T> {
   /**
+   * One value.
+   *
    * @param value null for AQL's {@code NULL}
    * @param event the event that the value stems from, if it is exactly one
    */

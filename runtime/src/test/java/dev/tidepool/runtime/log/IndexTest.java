@@ -162,7 +162,7 @@ class IndexTest {
 
   private static Selection randomSelection(Random random, int depth) {
     int kind = random.nextInt(-2, depth == 0 ? 7 : 14);
-    Selection.Side side = Selection.Side.values()[random.nextInt(4)];
+    Selection.Side side = List.of(Selection.Side.values()).get(random.nextInt(4));
     if (kind == -2) return new Selection.TimeBound(side, random.nextLong(-60, 400));
     if (kind == -1) return new Selection.KeyBound(side, random.nextInt(400), "");
     if (kind == 0) return new Selection.Local();

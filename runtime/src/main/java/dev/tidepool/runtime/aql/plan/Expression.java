@@ -109,7 +109,7 @@ public interface Expression {
     public Traced evaluate(Signal.Row row) {
       for (int i = 0; i < parts.size(); i += 2) {
         Traced condition = attempt(parts.get(i), row);
-        if (condition != null && condition.value().equals(Value.TRUE)) {
+        if (condition != null && condition.value().equals(Value.Bool.TRUE)) {
           return parts.get(i + 1).evaluate(row);
         }
       }
@@ -144,7 +144,7 @@ public interface Expression {
     @Override
     public Traced evaluate(Signal.Row row) {
       var text = new StringBuilder();
-      Origin origin = Origin.NONE;
+      Origin origin = Origin.None.INSTANCE;
       for (Expression piece : pieces) {
         Traced part = piece.evaluate(row);
         String written = Interpolation.textOf(part.value());
@@ -160,7 +160,7 @@ public interface Expression {
     @Override
     public Traced evaluate(Signal.Row row) {
       var parts = new ArrayList<Value>(elements.size());
-      Origin origin = Origin.NONE;
+      Origin origin = Origin.None.INSTANCE;
       for (Element element : elements) {
         Traced part = element.expression().evaluate(row);
         List<Value> values = element.isSpread() ? part.value().elements() : List.of(part.value());
@@ -177,7 +177,7 @@ public interface Expression {
     public Traced evaluate(Signal.Row row) {
       row.budget().hold(2L * Value.BASE_WEIGHT * keys.size());
       var entries = new LinkedHashMap<Value, Value>();
-      Origin origin = Origin.NONE;
+      Origin origin = Origin.None.INSTANCE;
       for (int i = 0; i < keys.size(); i++) {
         Traced key = keys.get(i).evaluate(row);
         Traced value = values.get(i).evaluate(row);

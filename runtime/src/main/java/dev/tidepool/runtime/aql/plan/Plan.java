@@ -37,7 +37,7 @@ public record Plan(From from, List<Stage> stages) implements Expression {
   @Override
   public Traced evaluate(Signal.Row row) {
     List<Traced> results = spread(row);
-    Origin origin = Origin.NONE;
+    Origin origin = Origin.None.INSTANCE;
     for (Traced result : results) origin = origin.merge(result.origin());
     Value array = Value.Array.of(results.stream().map(Traced::value).toList());
     return new Traced(row.budget().checked(array), origin);

@@ -9,7 +9,7 @@ public sealed interface Signal {
   record Row(Traced input, Scope scope, boolean retracted) implements Signal {
     /** The row that a query's own source sees, which has no input. */
     public static Row start(Scope scope) {
-      return new Row(Traced.literal(Value.NULL), scope, false);
+      return new Row(Traced.literal(Value.Null.INSTANCE), scope, false);
     }
 
     Row with(Traced other) {

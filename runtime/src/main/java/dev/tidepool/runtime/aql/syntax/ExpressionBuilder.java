@@ -63,9 +63,9 @@ final class ExpressionBuilder {
     return switch (first.getType()) {
       case AqlLexer.MINUS, AqlLexer.NATURAL, AqlLexer.DECIMAL -> number(first, atom.number);
       case AqlLexer.STRING -> text(Literals.string(first));
-      case AqlLexer.NULL -> new Expression.Constant(Value.NULL);
-      case AqlLexer.TRUE -> new Expression.Constant(Value.TRUE);
-      case AqlLexer.FALSE -> new Expression.Constant(Value.FALSE);
+      case AqlLexer.NULL -> new Expression.Constant(Value.Null.INSTANCE);
+      case AqlLexer.TRUE -> new Expression.Constant(Value.Bool.TRUE);
+      case AqlLexer.FALSE -> new Expression.Constant(Value.Bool.FALSE);
       case AqlLexer.BACKTICK -> template(atom.template(), place);
       case AqlLexer.LPAREN -> indexed(build(atom.expression(0), place), atom.index(), place);
       case AqlLexer.LBRACKET -> new Expression.ArrayOf(elements(atom.array().element(), place));

@@ -58,7 +58,7 @@ final class Parameters {
   }
 
   private static Value valueOf(String name, @Nullable Object value) {
-    if (value == null) return Value.NULL;
+    if (value == null) return Value.Null.INSTANCE;
     if (value instanceof Where<?>) throw unfit(name, "a value, since it is used in an expression");
     if (value instanceof Instant time) {
       return new Value.Time(new Selection.TimeBound(Selection.Side.ABOVE, time).micros());

@@ -88,7 +88,7 @@ final class CborReader {
     }
     if (first == DOUBLE) return new Value.Real(Double.longBitsToDouble(argument));
     if (first == FALSE || first == TRUE) return Value.of(first == TRUE);
-    if (first == NULL) return Value.NULL;
+    if (first == NULL) return Value.Null.INSTANCE;
 
     position = start;
     boolean isContainer = isAtContainer();
@@ -113,7 +113,7 @@ final class CborReader {
               ? new Value.Exact(decimal, false)
               // By its digits, so that the 32-bit 0.1 equals the literal 0.1.
               : new Value.Real(Double.parseDouble(in.getNumberValue().toString()));
-      case VALUE_NULL -> Value.NULL;
+      case VALUE_NULL -> Value.Null.INSTANCE;
       default -> throw damaged();
     };
   }
@@ -131,7 +131,14 @@ final class CborReader {
     return key.isSpelledBy(bytes, start, position);
   }
 
+  /** Small enough to inline for the commonest item, a short text. */
   private void skip(int depth) {
+    int length = peek() - (TEXT << 5);
+    if (length >= 0 && length < 24) pass(1L + length);
+    else skipOther(depth);
+  }
+
+  private void skipOther(int depth) {
     if (depth > MAX_DEPTH) throw damaged();
     int type = peek() >> 5;
     long argument = readHead();

@@ -2,8 +2,6 @@ package dev.tidepool.runtime.aql.value;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.util.Arrays;
-
 /** A string or natural that names an entry, ready to be compared with encoded keys. */
 public final class Key {
   private final Value value;
@@ -34,7 +32,12 @@ public final class Key {
   }
 
   boolean isSpelledBy(byte[] bytes, int from, int to) {
-    return Arrays.equals(utf8, 0, utf8.length, bytes, from, to) && value instanceof Value.Text;
+    if (to - from != utf8.length) return false;
+    // Names are short, and then a plain loop beats the library's vector compare.
+    for (int i = 0; i < utf8.length; i++) {
+      if (utf8[i] != bytes[from + i]) return false;
+    }
+    return value instanceof Value.Text;
   }
 
   EvaluationException doesNotFit(Value target) {

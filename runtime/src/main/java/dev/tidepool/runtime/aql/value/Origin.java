@@ -6,8 +6,6 @@ import java.util.List;
 
 /** The events that a value stems from. */
 public sealed interface Origin {
-  Origin NONE = new None();
-
   /** Stands in wherever one event's metadata is needed and there is none. It has the lowest key. */
   Metadata PLACEHOLDER = new Metadata(0, ".".repeat(43) + "-0", 0, 0, "none", List.of(), null);
 
@@ -35,6 +33,8 @@ public sealed interface Origin {
   }
 
   record None() implements Origin {
+    public static final None INSTANCE = new None();
+
     @Override
     public Metadata first() {
       return PLACEHOLDER;

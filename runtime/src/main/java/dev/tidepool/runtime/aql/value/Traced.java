@@ -5,7 +5,7 @@ public record Traced(Value value, Origin origin) {
   private static final int METADATA_WEIGHT = 160;
 
   public static Traced literal(Value value) {
-    return new Traced(value, Origin.NONE);
+    return new Traced(value, Origin.None.INSTANCE);
   }
 
   /** Another value of the same origin. */

@@ -21,9 +21,6 @@ public sealed interface Value
         Value.Array,
         Value.Fields,
         Encoded {
-  Value NULL = new Null();
-  Value TRUE = new Bool(true);
-  Value FALSE = new Bool(false);
 
   /** What any value weighs at least. */
   int BASE_WEIGHT = 32;
@@ -57,10 +54,12 @@ public sealed interface Value
   }
 
   static Value of(boolean truth) {
-    return truth ? TRUE : FALSE;
+    return truth ? Bool.TRUE : Bool.FALSE;
   }
 
   record Null() implements Value {
+    public static final Null INSTANCE = new Null();
+
     @Override
     public String kind() {
       return "NULL";
@@ -73,6 +72,9 @@ public sealed interface Value
   }
 
   record Bool(boolean isTrue) implements Value {
+    public static final Bool TRUE = new Bool(true);
+    public static final Bool FALSE = new Bool(false);
+
     @Override
     public String kind() {
       return "a boolean";
