@@ -60,7 +60,7 @@ final class Execution implements Results {
   /** As {@link #next}, but null at the end of a live burst. */
   @Nullable Step step() {
     try {
-      budget.spend(0);
+      budget.check();
       if (pipe == null) pipe = opener.get();
       return stepFor(pipe.next());
     } catch (LiveEvents.OutOfOrder e) {

@@ -100,6 +100,6 @@ final class LiveEvents extends Source {
   }
 
   private LogView view() {
-    return bookmark.view().checking(() -> scope.budget().spend(0));
+    return bookmark.view().checking(scope.budget()::check);
   }
 }

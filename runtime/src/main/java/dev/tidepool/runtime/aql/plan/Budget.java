@@ -11,8 +11,11 @@ public final class Budget {
   public static final long MAX_BYTES = Math.min(128 << 20, Runtime.getRuntime().maxMemory() / 8);
   public static final int MAX_VALUE_DEPTH = 500;
 
+  private static final int STEPS_PER_CHECK = 256;
+
   private final BooleanSupplier mustStop;
   private long steps;
+  private long nextCheck;
   private long inputStart;
 
   /** Bytes of values that live until the pipe which made them moves on. */
@@ -25,9 +28,15 @@ public final class Budget {
     this.mustStop = mustStop;
   }
 
-  public void spend(int cost) {
-    if (mustStop.getAsBoolean()) throw new AbortException("The query was stopped.");
+  void spend(int cost) {
     steps += cost;
+    if (steps >= nextCheck) check();
+  }
+
+  /** Throws if the query must stop. */
+  public void check() {
+    nextCheck = steps + STEPS_PER_CHECK;
+    if (mustStop.getAsBoolean()) throw new AbortException("The query was stopped.");
     if (steps - inputStart > MAX_STEPS) {
       throw new AbortException(
           "The query is past the limit of %d steps for one input. Narrow its sub-queries by tag."

@@ -86,7 +86,10 @@ public record Plan(From from, List<Stage> stages) implements Expression {
             .read(
                 events.condition.resolve(outer),
                 direction == Direction.DESCENDING,
-                () -> scope.budget().spend(stepsPerBlock));
+                () -> {
+                  scope.budget().spend(stepsPerBlock);
+                  scope.budget().check();
+                });
     return new Stage.Setting(Source.of(cursor, scope), direction, outer);
   }
 

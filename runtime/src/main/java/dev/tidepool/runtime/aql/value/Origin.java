@@ -25,6 +25,14 @@ public sealed interface Origin {
   default Origin merge(Origin other) {
     if (other == this || other instanceof None) return this;
     if (this instanceof None) return other;
+    // A sum meets this case for each event, so it comes before the general one.
+    if (other instanceof Single next
+        && this instanceof Range range
+        && next.event.lamport() > range.last.lamport()) {
+      long time = next.event.timestampMicros();
+      return new Range(
+          range.first, next.event, Math.min(range.fromTime, time), Math.max(range.toTime, time));
+    }
     Metadata first = Order.LOG.compare(first(), other.first()) <= 0 ? first() : other.first();
     Metadata last = Order.LOG.compare(last(), other.last()) >= 0 ? last() : other.last();
     if (Order.LOG.compare(first, last) == 0) return this;
