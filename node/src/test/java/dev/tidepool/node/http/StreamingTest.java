@@ -77,6 +77,22 @@ class StreamingTest {
   }
 
   @Test
+  void aQueryThatAServiceCannotRunIsRefusedOnBothTransports() throws InterruptedException {
+    String body = "{\"query\":\"FEATURES(aggregate) FROM 'a' AGGREGATE SUM(_)\"}";
+    try (var node = new TestNode(data)) {
+      assertThat(node.post("/events/subscribe_monotonic", body).refusal())
+          .isEqualTo("418 ERR_UNSUPPORTED_FEATURE");
+      var socket = new TestSocket(node);
+      socket.ask(1, "subscribe_monotonic", body);
+      assertThat(socket.next().toString()).contains("serviceError", "Run it as a query");
+      socket.ask(2, "query", "{\"query\":\"FROM &\"}");
+      assertThat(socket.next().toString()).contains("serviceError", "line 1, column 6");
+      socket.ask(3, "query", "{\"query\":7}");
+      assertThat(socket.next().toString()).contains("badRequest", "wrong type");
+    }
+  }
+
+  @Test
   void q2AStalledReaderHoldsOnlyItsOwnQueryAndMissesNothing() throws IOException {
     try (var node = new TestNode(data)) {
       String large = "\"" + "x".repeat(1_000_000) + "\"";
