@@ -2,6 +2,7 @@ package dev.tidepool.node.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.core.JsonGenerator;
@@ -203,7 +204,9 @@ class StreamingTest {
       lines.next();
     }
     assertThat(socket.next().toString()).contains("\"error\"", "serviceError");
-    assertThat(socket.nextType()).isEqualTo("dropped");
+    // Java's client can miss an end that comes right behind a message, but its writes then fail.
+    await().until(() -> catchThrowable(() -> socket.ask(2, "offsets", "null")) != null);
+    assertThat(socket.unread()).noneMatch(frame -> frame.toString().contains("closed"));
     assertThat(lines.next().toString()).contains("\"error\"", "stopping");
   }
 }

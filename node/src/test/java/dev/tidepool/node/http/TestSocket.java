@@ -3,6 +3,7 @@ package dev.tidepool.node.http;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.net.URI;
 import java.net.http.WebSocket;
+import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -44,6 +45,10 @@ final class TestSocket implements WebSocket.Listener {
 
   String nextType() throws InterruptedException {
     return next().get("type").asText();
+  }
+
+  List<JsonNode> unread() {
+    return List.copyOf(frames);
   }
 
   void abort() {
