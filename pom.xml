@@ -218,6 +218,7 @@
           <configuration>
             <!-- Tests of faults log errors by design. Their output is in target/surefire-reports. -->
             <redirectTestOutputToFile>true</redirectTestOutputToFile>
+            <forkedProcessTimeoutInSeconds>900</forkedProcessTimeoutInSeconds>
             <properties>
               <configurationParameters>
                 junit.jupiter.execution.timeout.default = 2 m

@@ -86,7 +86,7 @@ paths:
       summary: The highest offset of each stream
       responses:
         '200':
-          description: toReplicate is always empty
+          description: toReplicate counts the events that peers have told of and that are not here yet
           content:
             application/json:
               schema:
@@ -187,6 +187,21 @@ paths:
           content:
             application/json:
               schema: {type: object, properties: {newer: {type: object, additionalProperties: {type: integer}}}}
+        default: {$ref: '#/components/responses/Error'}
+  /imports/{id}/held:
+    parameters:
+      - $ref: '#/components/parameters/ImportId'
+    post:
+      summary: Counts how many of some events the node already has, from elsewhere than this import. For operators.
+      requestBody:
+        required: true
+        content: {application/x-ndjson: {schema: {type: object, description: As for storing a batch}}}
+      responses:
+        '200':
+          description: Those with the same tags, payload and, if one is given, timestamp
+          content:
+            application/json:
+              schema: {type: object, properties: {held: {type: integer}}}
         default: {$ref: '#/components/responses/Error'}
   /backup:
     get:

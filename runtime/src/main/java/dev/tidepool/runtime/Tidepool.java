@@ -145,7 +145,7 @@ public final class Tidepool {
                   data.resolve("aeron"), swarmSettings, node.log(), node.writer(), host.clock());
           opened.add(swarm::close);
           node.beforeClose(swarm::close);
-          node.takeNeighboursFrom(swarm::neighbours);
+          node.joined(swarm.view());
           if (listen != null) onListening.accept(swarm.address().toString());
         }
         node.afterClose(opened::closeAll);

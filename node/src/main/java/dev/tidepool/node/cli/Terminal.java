@@ -12,6 +12,10 @@ public final class Terminal {
     return columns > 0 ? OptionalInt.of(columns) : OptionalInt.empty();
   }
 
+  public static boolean inputIsTyped() {
+    return Boolean.getBoolean("tidepool.typed");
+  }
+
   static boolean outputIsPipe() {
     return Boolean.getBoolean("tidepool.pipe");
   }

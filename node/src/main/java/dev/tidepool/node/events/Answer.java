@@ -1,5 +1,6 @@
 package dev.tidepool.node.events;
 
+import dev.tidepool.node.client.NodeException;
 import dev.tidepool.node.client.Results;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -17,8 +18,10 @@ final class Answer {
   static long print(Results results, Printer printer, PrintWriter out) throws IOException {
     long printed = 0;
     boolean whole = false;
+    String lastType = "";
     try (results) {
       for (Results.Item item = results.next(); item != null; item = results.next()) {
+        lastType = item.type();
         whole |= item.type().equals("offsets");
         if (item.type().equals("event") || item.type().equals("antiEvent")) {
           printer.add(item);
@@ -32,6 +35,10 @@ final class Answer {
       printer.pause();
       out.flush();
     }
+    // An item of FROM [...] that fails ends the answer with just its warning.
+    if (!whole && lastType.equals("diagnostic"))
+      throw new NodeException(
+          "The answer stopped at that warning, so what was printed is not all.");
     if (!whole) throw Results.endedEarly();
     printer.finish();
     return printed;

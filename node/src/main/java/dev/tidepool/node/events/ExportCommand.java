@@ -26,6 +26,9 @@ import picocli.CommandLine.Spec;
     footer = {"%nExample:", "  tidepool export > events.jsonl"})
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
 public final class ExportCommand implements Callable<Integer> {
+  /** Of events that share a key a query reads one, but a narrower selection may need another. */
+  private static final String EVERY_EVENT_FROM = "PRAGMA repeats := keep\nFROM ";
+
   @Spec CommandSpec spec;
 
   @Option(
@@ -41,7 +44,8 @@ public final class ExportCommand implements Callable<Integer> {
     PrintWriter out = spec.commandLine().getOut();
     PrintWriter err = spec.commandLine().getErr();
     Results events =
-        node.connect().run("query", JsonText.object().put("query", "FROM " + from), err::println);
+        node.connect()
+            .run("query", JsonText.object().put("query", EVERY_EVENT_FROM + from), err::println);
     Printer lines = Printer.lines(out, Results.Item::text);
     var exported = new AtomicLong();
     try (var progress = Progress.on(err)) {

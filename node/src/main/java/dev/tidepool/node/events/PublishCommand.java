@@ -100,7 +100,7 @@ public final class PublishCommand implements Callable<Integer> {
   }
 
   private void publishLines(NodeClient client) throws IOException {
-    if (System.console() != null && Terminal.columns().isPresent()) {
+    if (Terminal.inputIsTyped()) {
       spec.commandLine()
           .getErr()
           .println("Reading JSON Lines from standard input. Ctrl-D ends them.");

@@ -31,10 +31,10 @@ final class Pump implements Streams.Open {
   /** The wake-ups that have not been followed by a look at the source. Zero while it rests. */
   private final AtomicLong wakeUps = new AtomicLong(1);
 
-  Pump(Streams streams, Executor workers, Source.Opener opener, Supplier<Outlet> outlet) {
+  Pump(Streams streams, Source.Opener opener, Supplier<Outlet> outlet) {
     this.streams = streams;
-    this.workers = workers;
     source = opener.open(this::wakeUp);
+    workers = streams.workersFor(source);
     this.outlet = outlet.get();
   }
 

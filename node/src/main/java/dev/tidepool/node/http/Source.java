@@ -27,6 +27,11 @@ public interface Source {
    */
   Next writeNext(JsonGenerator json) throws IOException;
 
+  /** Whether one call of {@link #writeNext} may take far longer than a slice. */
+  default boolean mayTakeLong() {
+    return false;
+  }
+
   /** Stops the work, also during {@link #writeNext}. */
   void cancel();
 }

@@ -23,8 +23,7 @@ import org.slf4j.LoggerFactory;
 public final class Streams {
   private static final Logger LOG = LoggerFactory.getLogger(Streams.class);
 
-  /** More than the cores, since a query cannot always pause in the middle of a sub-query. */
-  private static final int WORKERS = Math.max(16, 2 * Runtime.getRuntime().availableProcessors());
+  private static final int CORES = Runtime.getRuntime().availableProcessors();
 
   public interface Open {
     /** Is called about once a second. */
@@ -39,7 +38,10 @@ public final class Streams {
   private final Map<Open, Caller> open = new ConcurrentHashMap<>();
   private final ScheduledExecutorService timer =
       Executors.newSingleThreadScheduledExecutor(daemons("tidepool-http-timer"));
-  private final ThreadPoolExecutor workers = pool(WORKERS, "tidepool-http-stream");
+  private final ThreadPoolExecutor workers = pool(2 * CORES + 2, "tidepool-http-stream");
+  // A query cannot pause in the middle of a sub-query, so such queries wait only for each other.
+  private final ThreadPoolExecutor slowWorkers =
+      pool(Math.max(16, 2 * CORES), "tidepool-http-slow");
   private final ThreadPoolExecutor replies = pool(1, "tidepool-http-reply");
   private volatile boolean closed;
 
@@ -82,6 +84,10 @@ public final class Streams {
     open.remove(stream);
   }
 
+  Executor workersFor(Source source) {
+    return source.mayTakeLong() ? slowWorkers : workers;
+  }
+
   int count() {
     return open.size();
   }
@@ -113,12 +119,13 @@ public final class Streams {
         .handle((told, lost) -> true)
         .join();
     workers.shutdown();
+    slowWorkers.shutdown();
     replies.shutdown();
   }
 
   private Pump open(Caller caller, Source.Opener opener, Supplier<Outlet> outlet) {
     checkRoom();
-    var pump = new Pump(this, workers, opener, outlet);
+    var pump = new Pump(this, opener, outlet);
     // Callers that pass the check together may go a few over the limit.
     open.put(pump, caller);
     return pump;

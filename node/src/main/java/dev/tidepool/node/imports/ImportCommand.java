@@ -75,7 +75,10 @@ public final class ImportCommand implements Callable<Integer> {
             err.println(note);
           });
       var upload = new Upload(client, spool, progress);
-      if (!force) upload.checkHistory();
+      if (!force) {
+        upload.checkNotHeld();
+        upload.checkHistory();
+      }
       long stored = upload.send();
       progress.clear();
       report(spool.rows(), stored, upload.alreadyThere());

@@ -46,7 +46,17 @@ public final class ImportRoutes implements Routes.Group {
         "/imports/{id}",
         (call, caller) -> Bodies.answer(call, Map.of("rows", progress(call).rows())));
     routes.forOperators(HandlerType.POST, "/imports/{id}/check", (call, caller) -> check(call));
+    routes.forOperators(HandlerType.POST, "/imports/{id}/held", this::countHeld);
     routes.forOperators(HandlerType.POST, "/imports/{id}", this::store);
+  }
+
+  private void countHeld(Context call, Caller caller) throws IOException {
+    ImportProgress progress = progress(call);
+    LogView log = node.log().view();
+    List<Draft> rows = drafts(Bodies.read(call, Bodies.MAX_BYTES), caller.appId());
+    Bodies.answer(
+        call,
+        Map.of("held", rows.stream().filter(row -> progress.isHeldAlready(log, row)).count()));
   }
 
   private void check(Context call) throws IOException {

@@ -44,6 +44,8 @@ final class Spool implements AutoCloseable {
   private final List<Batch> batches = new ArrayList<>();
   private final ByteArrayOutputStream lines = new ByteArrayOutputStream();
   private final Map<String, Long> earliestByEntity = new HashMap<>();
+  private byte[] firstUnkeyed = {};
+  private byte[] lastUnkeyed = {};
   private long rows;
   private long batchedRows;
 
@@ -73,6 +75,10 @@ final class Spool implements AutoCloseable {
   void add(byte[] line, Draft event) throws IOException {
     lines.write(line);
     lines.write('\n');
+    if (event.idempotencyKey() == null) {
+      if (firstUnkeyed.length == 0) firstUnkeyed = line;
+      lastUnkeyed = line;
+    }
     Long time = event.timestampMicros();
     for (String tag : event.tags()) {
       if (time != null && Tagging.namesEntity(tag)) earliestByEntity.merge(tag, time, Math::min);
@@ -85,6 +91,16 @@ final class Spool implements AutoCloseable {
   String finish() throws IOException {
     if (rows > batchedRows) endBatch();
     return HexFormat.of().formatHex(digest.digest(), 0, Long.BYTES);
+  }
+
+  /** The first and the last event that no key protects from being stored twice, as lines. */
+  byte[] ends() throws IOException {
+    var ends = new ByteArrayOutputStream();
+    for (byte[] line : List.of(firstUnkeyed, lastUnkeyed)) {
+      ends.write(line);
+      ends.write('\n');
+    }
+    return ends.toByteArray();
   }
 
   List<Batch> batches() {

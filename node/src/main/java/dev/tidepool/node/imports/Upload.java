@@ -38,6 +38,15 @@ final class Upload {
     return alreadyThere;
   }
 
+  /** Refuses a file that has grown at either end since it was imported, or that came from here. */
+  void checkNotHeld() throws IOException {
+    if (alreadyThere > 0
+        || client.postLines(path + "/held", spool.ends()).path("held").asLong() == 0) return;
+    throw new BadInputException(
+        "Nothing was written, because the node already has this file's first or last event, and would hold it twice."
+            + " Import only the new rows, or give --force to import them all.");
+  }
+
   /** Refuses events that would follow newer ones of the same entity. */
   void checkHistory() throws IOException {
     ObjectNode earliest = JsonText.object();
@@ -101,8 +110,11 @@ final class Upload {
                     instant(earliest.path(entity.getKey()))));
       }
       throw new BadInputException(
-          "Nothing was written, because the node has newer events of entities in this file, and twins would fold"
-              + " the imported history after them. Import into a new swarm, or give --force if that order is fine."
+          (alreadyThere == 0
+                  ? "Nothing was written, because the node has newer events of entities in this file, and twins would fold"
+                      + " the imported history after them. Import into a new swarm, or give --force if that order is fine."
+                  : "An earlier run imported %s. The node has since got newer events of entities in the rest, and twins would fold the rest after them. Give --force to finish in that order."
+                      .formatted(count(alreadyThere, "event")))
               + list);
     }
     earliest.removeAll();

@@ -92,6 +92,37 @@ class ImportCommandTest extends WithShell {
         .containsExactly(2000L, 2000L, 2000L, 1000L, 1000L);
   }
 
+  @ParameterizedTest
+  @CsvSource({"true,true", "true,false", "false,true"})
+  void aFileThatHasGrownIsNotImportedTwice(boolean atItsEnd, boolean timed) {
+    String old = timed ? OLD : OLD.replace("\"timestamp\":1000,", "");
+    String added = old.replace("\"payload\":1", "\"payload\":2");
+    assertThat(shell.piping(old, "import", "-").status()).isZero();
+
+    Run refused = shell.piping(atItsEnd ? old + added : added + old, "import", "-");
+    assertThat(refused.status()).isEqualTo(2);
+    assertThat(refused.err()).contains("would hold it twice", "--force");
+    assertThat(shell.piping(added, "import", "-").out()).contains("Imported 1");
+    assertThat(stored()).hasSize(2);
+  }
+
+  @Test
+  void differentEventsThatShareAKeySurviveImportAndExport() {
+    String first = "{\"tags\":[\"first\"],\"payload\":1,\"idempotencyKey\":\"k\"}\n";
+    String both = first + first.replace("first", "second");
+    assertThat(shell.piping(both, "import", "-").out()).contains("Imported 2");
+    assertThat(shell.piping(first, "import", "-").out()).contains("Imported 0");
+
+    assertThat(shell.events()).as("the first counts").hasSize(1);
+    assertThat(shell.piping("", "export").out().lines()).hasSize(2);
+  }
+
+  @Test
+  void aPayloadWithAKeyTwiceIsRefused() {
+    assertThat(shell.node.publish("\"a\"", "[{\"n\":1},{\"n\":1}]").status()).isEqualTo(200);
+    assertThat(shell.node.publish("\"a\"", "{\"n\":1,\"n\":2}").body()).contains("key twice");
+  }
+
   @Test
   void historyOfALiveEntityIsRefusedUnlessForced() {
     shell.ok("publish", "--id", "order:1", "{}");

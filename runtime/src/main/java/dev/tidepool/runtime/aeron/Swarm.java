@@ -4,11 +4,10 @@ import dev.tidepool.runtime.host.Clock;
 import dev.tidepool.runtime.log.EventLog;
 import dev.tidepool.runtime.log.LogWriter;
 import dev.tidepool.runtime.replication.Encryption;
-import dev.tidepool.runtime.replication.Neighbour;
 import dev.tidepool.runtime.replication.Replicator;
+import dev.tidepool.runtime.replication.SwarmView;
 import java.nio.file.Path;
 import java.security.SecureRandom;
-import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
@@ -66,8 +65,8 @@ public final class Swarm implements AutoCloseable {
     return socket.address();
   }
 
-  public List<Neighbour> neighbours() {
-    return replicator.neighbours();
+  public SwarmView view() {
+    return replicator;
   }
 
   private void run() {

@@ -79,7 +79,7 @@ public final class Engine {
               ? view.read(scan, request.lowerBound(), upperBound)
               : view.readCounted(scan, request.lowerBound(), upperBound);
         };
-    var execution = new Execution(() -> closed);
+    var execution = new Execution(() -> closed, query.features().contains(Feature.SUB_QUERY));
     Direction direction = request.descending() ? Direction.DESCENDING : Direction.ASCENDING;
     return execution.running(
         () -> query.plan().open(query.scope(execution.budget(), store), direction),
@@ -113,7 +113,7 @@ public final class Engine {
                   mode == LiveEvents.Mode.MONOTONIC ? "A monotonic subscription" : "A subscription",
                   feature.phrase()));
     }
-    var execution = new Execution(() -> closed);
+    var execution = new Execution(() -> closed, false);
     Scope scope = query.scope(execution.budget(), Scope.Store.EMPTY);
     Selection selection;
     try {

@@ -18,6 +18,7 @@ final class Execution implements Results {
   private static final Logger LOG = LoggerFactory.getLogger(Execution.class);
 
   private final BooleanSupplier nodeClosed;
+  private final boolean hasSubQueries;
   private final Budget budget = new Budget(this::mustStop);
   private Supplier<Pipe> opener = () -> () -> Signal.Mark.END;
   private @Nullable Pipe pipe;
@@ -25,8 +26,14 @@ final class Execution implements Results {
   private volatile Runnable release = () -> {};
   private volatile boolean ended;
 
-  Execution(BooleanSupplier nodeClosed) {
+  Execution(BooleanSupplier nodeClosed, boolean hasSubQueries) {
     this.nodeClosed = nodeClosed;
+    this.hasSubQueries = hasSubQueries;
+  }
+
+  @Override
+  public boolean mayTakeLong() {
+    return hasSubQueries;
   }
 
   Budget budget() {

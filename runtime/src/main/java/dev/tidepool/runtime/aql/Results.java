@@ -9,6 +9,11 @@ public interface Results {
    */
   Step next();
 
+  /** Whether it has sub-queries, so that one call of {@link #next} may take long. */
+  default boolean mayTakeLong() {
+    return false;
+  }
+
   /**
    * Stops the work, also inside a call of {@link #next} that is under way, which then gives {@link
    * Step.Gap#ENDED}. Any thread may call it, any number of times. A subscription that is given up

@@ -3,7 +3,9 @@ package dev.tidepool.runtime.log;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tidepool.Pond;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,6 +36,13 @@ public record Draft(
   /** The size that the limits speak of. */
   public long bytes() {
     return bytesOf(tags, idempotencyKey, payload);
+  }
+
+  /** Whether the event has these tags and this payload, and this time if there is one. */
+  boolean isStoredAs(StoredEvent event) {
+    return Arrays.equals(payload, event.payload())
+        && (timestampMicros == null || timestampMicros == event.meta().timestampMicros())
+        && Set.copyOf(tags).equals(Set.copyOf(event.meta().tags()));
   }
 
   static void checkBatch(List<Draft> batch) {

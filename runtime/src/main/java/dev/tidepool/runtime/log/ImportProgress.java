@@ -3,6 +3,7 @@ package dev.tidepool.runtime.log;
 import dev.tidepool.Metadata;
 import dev.tidepool.Order;
 import dev.tidepool.Selection;
+import dev.tidepool.Tags;
 import dev.tidepool.runtime.bytes.ByteReader;
 import dev.tidepool.runtime.bytes.ByteWriter;
 import java.util.List;
@@ -41,8 +42,18 @@ public final class ImportProgress {
         .read(Scan.of(new Selection.Tagged(tag), Order.TIME).startingAfter(lastOfItsTime))
         .stream()
         .map(StoredEvent::meta)
-        .filter(event -> !(event.isFrom(log.nodeId()) && took(event.lamport())))
+        .filter(event -> !wrote(log, event))
         .findFirst();
+  }
+
+  /** Whether the log has this very event from elsewhere, such as an import of an older file. */
+  public boolean isHeldAlready(LogView log, Draft row) {
+    Scan scan = Scan.of(Tags.named(row.tags()).selection(), Order.TIME);
+    Long time = row.timestampMicros();
+    if (time != null) scan = scan.startingAt(new Metadata(0, "", 0, time, "", List.of(), null));
+    return log.read(scan).stream()
+        .takeWhile(event -> time == null || event.meta().timestampMicros() == time)
+        .anyMatch(event -> row.isStoredAs(event) && !wrote(log, event.meta()));
   }
 
   /** After a batch of so many rows, of which these events were stored. */
@@ -73,8 +84,8 @@ public final class ImportProgress {
     return new ImportProgress(rows, spans);
   }
 
-  private boolean took(long lamport) {
-    Map.Entry<Long, Long> span = lastLamportsByFirst.floorEntry(lamport);
-    return span != null && lamport <= span.getValue();
+  private boolean wrote(LogView log, Metadata event) {
+    Map.Entry<Long, Long> span = lastLamportsByFirst.floorEntry(event.lamport());
+    return span != null && event.lamport() <= span.getValue() && event.isFrom(log.nodeId());
   }
 }

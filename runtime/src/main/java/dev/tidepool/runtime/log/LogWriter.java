@@ -109,7 +109,7 @@ public final class LogWriter implements AutoCloseable {
           if (done >= batch.size()) return OptionalInt.of(0);
           List<Draft> rest = batch.subList((int) done, batch.size());
           long position = log.staged().end();
-          stageOwn(rest);
+          stageImported(rest);
           log.stageImport(importId, rest.size(), position);
           return OptionalInt.of((int) (log.staged().end() - position));
         });
@@ -208,21 +208,9 @@ public final class LogWriter implements AutoCloseable {
 
   private List<Metadata> stageOwn(List<Draft> batch) {
     var byKey = new HashMap<String, Metadata>();
-    List<Draft> fresh = withoutKnownKeys(batch, byKey);
-    var stored = new ArrayList<Metadata>(fresh.size());
-    long now = clock.wallMicros();
-    long lamport = lamports.take(fresh.size(), now);
-    long offset = log.nextStagedOffset(stream);
-    for (Draft draft : fresh) {
-      String key = draft.idempotencyKey();
-      long timestamp = draft.timestampMicros() == null ? now : draft.timestampMicros();
-      var meta =
-          new Metadata(lamport++, stream, offset++, timestamp, draft.appId(), draft.tags(), key);
-      stored.add(meta);
-      if (key != null) byKey.put(key, meta);
-      log.stage(new StoredEvent(meta, draft.payload(), stored.size() == fresh.size()));
-    }
+    List<Metadata> stored = stageAll(withoutKnownKeys(batch, byKey));
     if (stored.size() == batch.size()) return Collections.unmodifiableList(stored);
+    stored.forEach(meta -> byKey.put(meta.idempotencyKey(), meta));
     Iterator<Metadata> unkeyed =
         stored.stream().filter(meta -> meta.idempotencyKey() == null).iterator();
     return batch.stream()
@@ -230,6 +218,47 @@ public final class LogWriter implements AutoCloseable {
             draft ->
                 draft.idempotencyKey() == null ? unkeyed.next() : byKey.get(draft.idempotencyKey()))
         .toList();
+  }
+
+  /**
+   * Keeps different events that share a key, as the log that they come from did: a twin may select
+   * only the later one.
+   */
+  private void stageImported(List<Draft> batch) {
+    var fresh = new ArrayList<Draft>(batch.size());
+    var seen = new HashSet<String>();
+    for (Draft draft : batch) {
+      String key = draft.idempotencyKey();
+      if (key != null) {
+        List<StoredEvent> held = log.staged().withKey(key).stream().toList();
+        if (held.stream().anyMatch(draft::isStoredAs)) continue;
+        if (!seen.add(key) || !held.isEmpty()) log.stageSharedKey(key);
+      }
+      fresh.add(draft);
+    }
+    stageAll(fresh);
+  }
+
+  private List<Metadata> stageAll(List<Draft> batch) {
+    var stored = new ArrayList<Metadata>(batch.size());
+    long now = clock.wallMicros();
+    long lamport = lamports.take(batch.size(), now);
+    long offset = log.nextStagedOffset(stream);
+    for (Draft draft : batch) {
+      long timestamp = draft.timestampMicros() == null ? now : draft.timestampMicros();
+      var meta =
+          new Metadata(
+              lamport++,
+              stream,
+              offset++,
+              timestamp,
+              draft.appId(),
+              draft.tags(),
+              draft.idempotencyKey());
+      stored.add(meta);
+      log.stage(new StoredEvent(meta, draft.payload(), stored.size() == batch.size()));
+    }
+    return stored;
   }
 
   /** Leaves out drafts whose key is in the log or earlier in the batch, and notes the former. */

@@ -23,7 +23,7 @@ import dev.tidepool.runtime.host.Host;
 import dev.tidepool.runtime.log.Draft;
 import dev.tidepool.runtime.log.EventLog;
 import dev.tidepool.runtime.log.LogWriter;
-import dev.tidepool.runtime.replication.Neighbour;
+import dev.tidepool.runtime.replication.SwarmView;
 import dev.tidepool.runtime.routing.Router;
 import dev.tidepool.runtime.twins.Habitat;
 import dev.tidepool.runtime.twins.Idlers;
@@ -41,7 +41,6 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -60,7 +59,7 @@ public final class Node implements Pond {
   private final List<Runnable> beforeClose = new CopyOnWriteArrayList<>();
   private final List<Runnable> afterClose = new CopyOnWriteArrayList<>();
   private final ReentrantLock closing = new ReentrantLock();
-  private volatile Supplier<List<Neighbour>> neighbours = List::of;
+  private volatile SwarmView swarm = SwarmView.ALONE;
   private volatile boolean closed;
 
   public Node(Host host, EventLog log, Settings settings) {
@@ -94,13 +93,12 @@ public final class Node implements Pond {
     return habitat.writer();
   }
 
-  /** The nodes that this one is linked to now. */
-  public List<Neighbour> neighbours() {
-    return neighbours.get();
+  public SwarmView swarm() {
+    return swarm;
   }
 
-  public void takeNeighboursFrom(Supplier<List<Neighbour>> swarm) {
-    neighbours = swarm;
+  public void joined(SwarmView view) {
+    swarm = view;
   }
 
   /** For what feeds on the node, such as its replication. */

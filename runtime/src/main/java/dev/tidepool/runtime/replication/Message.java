@@ -23,8 +23,9 @@ sealed interface Message {
    * The first message each way.
    *
    * @param stream the one that the sender writes to, which also names this run of it
+   * @param ends the lengths of the streams that the sender's {@link Want} will not tell
    */
-  record Hello(String stream) implements Message {}
+  record Hello(String stream, SortedMap<String, Long> ends) implements Message {}
 
   /**
    * Asks for each stream from an offset on. The first one on a link asks for all streams that it
@@ -43,15 +44,10 @@ sealed interface Message {
     if (this instanceof Hello hello) {
       out.writeNumber(HELLO);
       out.writeText(hello.stream());
+      write(hello.ends(), out);
     } else if (this instanceof Want want) {
       out.writeNumber(WANT);
-      out.writeNumber(want.firstOffsets().size());
-      want.firstOffsets()
-          .forEach(
-              (stream, offset) -> {
-                out.writeText(stream);
-                out.writeNumber(offset);
-              });
+      write(want.firstOffsets(), out);
     } else if (this instanceof Events events) {
       out.writeNumber(EVENTS);
       out.writeBytes(EventBlock.encode(events.events()));
@@ -64,16 +60,25 @@ sealed interface Message {
   static Message decode(byte[] frame) {
     var in = new ByteReader(Frames.open(frame, Channel.MAX_MESSAGE_BYTES));
     return switch (in.readIndex(Integer.MAX_VALUE)) {
-      case HELLO -> new Hello(in.readText());
-      case WANT -> {
-        var firstOffsets = new TreeMap<String, Long>();
-        for (int left = in.readCount(); left > 0; left--) {
-          firstOffsets.put(in.readText(), in.readNumber());
-        }
-        yield new Want(firstOffsets);
-      }
+      case HELLO -> new Hello(in.readText(), readOffsets(in));
+      case WANT -> new Want(readOffsets(in));
       case EVENTS -> new Events(EventBlock.decode(in.readBytes()).events());
       default -> throw new DamagedDataException("its kind is unknown");
     };
+  }
+
+  private static void write(SortedMap<String, Long> offsets, ByteWriter out) {
+    out.writeNumber(offsets.size());
+    offsets.forEach(
+        (stream, offset) -> {
+          out.writeText(stream);
+          out.writeNumber(offset);
+        });
+  }
+
+  private static SortedMap<String, Long> readOffsets(ByteReader in) {
+    var offsets = new TreeMap<String, Long>();
+    for (int left = in.readCount(); left > 0; left--) offsets.put(in.readText(), in.readNumber());
+    return offsets;
   }
 }

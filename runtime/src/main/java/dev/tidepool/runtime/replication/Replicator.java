@@ -12,8 +12,10 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
+import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
@@ -28,7 +30,7 @@ import java.util.stream.Stream;
  * <p>One thread makes all calls. It calls {@link #work} after each call as a listener, when it has
  * been woken, and at {@link #deadlineNanos}, each time until that returns false.
  */
-public final class Replicator implements Transport.Listener {
+public final class Replicator implements Transport.Listener, SwarmView {
   /** The deadline of a node that has nothing to wait for. */
   public static final long NEVER = Channel.NEVER;
 
@@ -45,6 +47,7 @@ public final class Replicator implements Transport.Listener {
   // In the order in which the links came up, so that a simulation repeats exactly.
   private final Map<Transport.Link, Peer> peers = new LinkedHashMap<>();
   private final Queue<Storing> storing = new ArrayDeque<>();
+  private final Map<String, Long> knownEnds = new ConcurrentHashMap<>();
   private long unstoredWeight;
   private volatile List<Neighbour> neighbours = List.of();
 
@@ -66,7 +69,9 @@ public final class Replicator implements Transport.Listener {
   public void onUp(Transport.Link link) {
     var peer = new Peer(link, log);
     peers.put(link, peer);
-    send(peer, new Message.Hello(log.ownStream()));
+    var ends = new TreeMap<String, Long>();
+    streamsFromTheirAuthors().forEach(stream -> ends.put(stream, log.nextOffset(stream)));
+    send(peer, new Message.Hello(log.ownStream(), ends));
   }
 
   @Override
@@ -108,7 +113,15 @@ public final class Replicator implements Transport.Listener {
     return progress;
   }
 
-  /** Unlike the other methods, this may be called from any thread. */
+  @Override
+  public Map<String, Long> missing() {
+    var missing = new TreeMap<String, Long>();
+    knownEnds.forEach((stream, end) -> missing.put(stream, end - log.nextOffset(stream)));
+    missing.values().removeIf(count -> count <= 0);
+    return missing;
+  }
+
+  @Override
   public List<Neighbour> neighbours() {
     return neighbours;
   }
@@ -127,10 +140,21 @@ public final class Replicator implements Transport.Listener {
     byte[] bytes = peer.channel.take(clock.monotonicNanos());
     if (bytes == null) return false;
     Message message = Message.decode(bytes);
-    if (message instanceof Message.Hello hello) onHello(peer, hello.stream());
-    else if (message instanceof Message.Want want) peer.feed.onWant(want);
-    else if (message instanceof Message.Events events) store(peer, events.events());
+    if (message instanceof Message.Hello hello) {
+      hello.ends().forEach(this::noteEnd);
+      onHello(peer, hello.stream());
+    } else if (message instanceof Message.Want want) {
+      want.firstOffsets().forEach(this::noteEnd);
+      peer.feed.onWant(want);
+    } else if (message instanceof Message.Events events) {
+      store(peer, events.events());
+    }
     return true;
+  }
+
+  private void noteEnd(String stream, long nextOffset) {
+    if (nextOffset != Message.Want.NOTHING && nextOffset > log.nextOffset(stream))
+      knownEnds.merge(stream, nextOffset, Math::max);
   }
 
   private boolean supply(Peer peer) {
@@ -155,12 +179,16 @@ public final class Replicator implements Transport.Listener {
 
   private void ask(Peer peer) {
     log.offsets().highest().forEach((stream, offset) -> peer.newWants.put(stream, offset + 1));
-    peer.newWants.put(log.ownStream(), Message.Want.NOTHING);
-    for (Peer other : peers.values()) {
-      if (other.asked) peer.newWants.put(other.stream, Message.Want.NOTHING);
-    }
+    streamsFromTheirAuthors().forEach(stream -> peer.newWants.put(stream, Message.Want.NOTHING));
     peer.asked = true;
     noteNeighbours();
+  }
+
+  /** This node's own, and those of the peers that it has asked. */
+  private Stream<String> streamsFromTheirAuthors() {
+    return Stream.concat(
+        Stream.of(log.ownStream()),
+        peers.values().stream().filter(peer -> peer.asked).map(peer -> peer.stream));
   }
 
   private void noteNeighbours() {

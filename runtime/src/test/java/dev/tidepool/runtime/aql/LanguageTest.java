@@ -66,6 +66,13 @@ class LanguageTest {
   }
 
   @Test
+  void anEmptyPragmaEndsAtItsOwnEnd() {
+    String text =
+        "PRAGMA x\nENDPRAGMA\nPRAGMA events\n{\"payload\":1e400}\nENDPRAGMA\nFROM allEvents SELECT 7, `{_}`";
+    assertThat(story(bench.query(text))).containsExactly("7", "warning", "offsets");
+  }
+
+  @Test
   void payloadsComeBackEqual() {
     String json =
         "[9,9.0,-5,18446744073709551615,-123456789012345678901234567890,0.1234567890123456789012,null,{\"é\":[]}]";

@@ -11,6 +11,7 @@ import dev.tidepool.runtime.store.MemoryBlockStore;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.UUID;
 import java.util.stream.Stream;
@@ -68,6 +69,25 @@ class ReplicatorTest {
     for (Node node : nodes) assertThat(node.events()).isEqualTo(all);
     assertThat(commitEnds).allMatch(StoredEvent::endsBatch);
     assertThat(faulty.problems).isEmpty();
+  }
+
+  @Test
+  void aNodeKnowsWhatItStillLacksOfItsPeersAndTheirPeers() {
+    a.publish(3, 20);
+    b.publish(2, 20);
+    network.link(a, b);
+    network.runUntilQuiet();
+    var lacking = new ArrayList<Map<String, Long>>();
+    c.writer.onCommit((at, events) -> lacking.add(c.replicator.missing()));
+    for (int i = 0; i < 50; i++) b.publish(2, 100_000);
+    for (int i = 0; i < 50; i++) a.publish(2, 100_000);
+    network.runUntilQuiet();
+    network.link(b, c);
+    network.runUntilQuiet();
+
+    assertThat(lacking.get(0)).containsOnlyKeys(a.log.ownStream(), b.log.ownStream());
+    assertThat(lacking.get(0).get(a.log.ownStream())).isBetween(100L, 103L);
+    assertThat(c.replicator.missing()).isEmpty();
   }
 
   @Test

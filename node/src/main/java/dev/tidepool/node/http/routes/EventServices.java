@@ -12,7 +12,7 @@ import java.util.concurrent.CompletableFuture;
 
 /** What the event endpoints and the socket's services do, whichever of them was asked. */
 final class EventServices {
-  /** A peer sends what it holds unasked, so none is known of before it is here. */
+
   record Offsets(Map<String, Long> present, Map<String, Long> toReplicate) {}
 
   private final Node node;
@@ -26,7 +26,9 @@ final class EventServices {
   }
 
   Offsets offsets() {
-    return new Offsets(node.offsets().highest(), Map.of());
+    // In this order, so that an event that arrives meanwhile is not absent from both.
+    Map<String, Long> missing = node.swarm().missing();
+    return new Offsets(node.offsets().highest(), missing);
   }
 
   /** Batches are stored in the order of these calls. */

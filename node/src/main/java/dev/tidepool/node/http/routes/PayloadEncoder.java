@@ -4,19 +4,24 @@ import com.fasterxml.jackson.core.JsonGenerationException;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.StreamWriteFeature;
 import com.fasterxml.jackson.core.io.NumberOutput;
-import dev.tidepool.runtime.codec.Payloads;
+import com.fasterxml.jackson.dataformat.cbor.CBORFactory;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.math.BigDecimal;
 
 /** Turns JSON values into the log's CBOR, token by token, so that each reads back equal. */
 public final class PayloadEncoder implements AutoCloseable {
+  // Readers would disagree on which of two values under one key counts.
+  private static final CBORFactory CBOR =
+      CBORFactory.builder().enable(StreamWriteFeature.STRICT_DUPLICATE_DETECTION).build();
+
   private final ByteArrayOutputStream bytes = new ByteArrayOutputStream();
   private final JsonGenerator cbor;
 
   public PayloadEncoder() throws IOException {
-    cbor = Payloads.CBOR.createGenerator(bytes);
+    cbor = CBOR.createGenerator(bytes);
   }
 
   /**
@@ -28,7 +33,8 @@ public final class PayloadEncoder implements AutoCloseable {
     try {
       for (int depth = copyToken(json); depth > 0; depth += copyToken(json)) json.nextToken();
     } catch (JsonGenerationException e) {
-      throw new IllegalArgumentException("A payload must not hold half a surrogate pair.", e);
+      throw new IllegalArgumentException(
+          "A payload must hold neither a key twice in one object, nor half a surrogate pair.", e);
     } catch (NumberFormatException e) {
       throw new IllegalArgumentException("A number's exponent must have at most nine digits.", e);
     }

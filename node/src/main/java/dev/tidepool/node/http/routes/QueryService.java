@@ -98,6 +98,11 @@ enum QueryService {
     }
 
     @Override
+    public boolean mayTakeLong() {
+      return results.mayTakeLong();
+    }
+
+    @Override
     public void cancel() {
       results.cancel();
     }

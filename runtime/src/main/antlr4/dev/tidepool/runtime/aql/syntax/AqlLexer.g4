@@ -16,7 +16,7 @@ lexer grammar AqlLexer;
 }
 
 PRAGMA_LINE  : PRAGMA_HEAD ':=' ~[\r\n]* BREAK;
-PRAGMA_BLOCK : PRAGMA_HEAD BREAK .*? BREAK 'ENDPRAGMA' BREAK;
+PRAGMA_BLOCK : PRAGMA_HEAD BREAK (.*? BREAK)?? 'ENDPRAGMA' BREAK;
 OPEN_PRAGMA  : 'PRAGMA'; // Never valid. It lets the error say what a pragma needs.
 FEATURES     : 'FEATURES(' (WORD_PART | SPACE | '--' ~[\r\n]* BREAK)* ')';
 

@@ -20,6 +20,7 @@ public final class Interpolation {
     if (value instanceof Value.Text text) return text.string();
     if (value instanceof Value.Natural natural) return natural.toString();
     if (value instanceof Value.Exact exact && exact.isInteger()) return exact.number().toString();
+
     if (value instanceof Value.Numeric number) return textOf(number.asDouble());
     if (value instanceof Value.Time time) {
       return TIME.format(Instant.EPOCH.plus(time.micros(), ChronoUnit.MICROS));
@@ -33,6 +34,8 @@ public final class Interpolation {
   }
 
   private static String textOf(double number) {
+    if (!Double.isFinite(number))
+      throw new EvaluationException("The number is too large for a float.");
     // Java 17's own digits are not always the shortest.
     String shortest = NumberOutput.toString(number, true);
     double size = Math.abs(number);
