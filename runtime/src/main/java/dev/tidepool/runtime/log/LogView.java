@@ -8,6 +8,7 @@ import dev.tidepool.Order;
 import dev.tidepool.Selection;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -77,14 +78,10 @@ public final class LogView {
 
   /** The same, but of those that share an idempotency key only the first in the scan's order. */
   public Cursor readCounted(Scan scan, OffsetMap lowerBound, @Nullable OffsetMap upperBound) {
+    // A rival beyond the bound is none, or the same read would change its answer.
+    Predicate<Metadata> inBound = rival -> upperBound == null || upperBound.contains(rival);
     return read(scan, lowerBound, upperBound)
-        .filter(
-            event ->
-                !sharesKey(event.meta())
-                    // A rival beyond the bound is none, or the same read would change its answer.
-                    || rivals(event.meta(), scan.selection())
-                        .filter(rival -> upperBound == null || upperBound.contains(rival))
-                        .noneMatch(rival -> scan.order().compare(rival, event.meta()) < 0));
+        .filter(event -> !isRepeat(event.meta(), scan.selection(), scan.order(), inBound));
   }
 
   public ArrivalCursor arrivals(Selection selection, long from) {
@@ -110,8 +107,15 @@ public final class LogView {
 
   /** Whether a selected event with the same idempotency key comes before this one in the order. */
   public boolean isRepeat(Metadata event, Selection selection, Order order) {
+    return isRepeat(event, selection, order, rival -> true);
+  }
+
+  private boolean isRepeat(
+      Metadata event, Selection selection, Order order, Predicate<Metadata> counts) {
     return sharesKey(event)
-        && rivals(event, selection).anyMatch(rival -> order.compare(rival, event) < 0);
+        && rivals(event, selection)
+            .filter(counts)
+            .anyMatch(rival -> order.compare(rival, event) < 0);
   }
 
   /** Whether a selected event with the same idempotency key reached this node before this one. */
@@ -127,8 +131,7 @@ public final class LogView {
   }
 
   /** The selected events that share this one's idempotency key, in order of arrival. */
-  public Stream<Metadata> rivals(Metadata event, Selection selection) {
-    if (!sharesKey(event)) return Stream.empty();
+  private Stream<Metadata> rivals(Metadata event, Selection selection) {
     return withKey(requireNonNull(event.idempotencyKey())).stream()
         .map(StoredEvent::meta)
         .filter(rival -> selection.matches(rival, nodeId()));
