@@ -5,6 +5,7 @@ import java.time.temporal.ChronoField;
 import java.time.temporal.ChronoUnit;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
@@ -13,8 +14,8 @@ public sealed interface Selection {
   Selection ALL = new And(List.of());
   Selection NONE = new Or(List.of());
 
-  /** Whether the event is selected on the node with this id. */
-  boolean matches(Metadata event, String nodeId);
+  /** Whether the event is selected on a node that tells its own events in this way. */
+  boolean matches(Metadata event, Predicate<Metadata> isLocal);
 
   static Selection allOf(List<Selection> parts) {
     var flat = new LinkedHashSet<Selection>();
@@ -35,7 +36,7 @@ public sealed interface Selection {
     }
 
     @Override
-    public boolean matches(Metadata event, String nodeId) {
+    public boolean matches(Metadata event, Predicate<Metadata> isLocal) {
       return event.tags().contains(tag);
     }
 
@@ -58,7 +59,7 @@ public sealed interface Selection {
     }
 
     @Override
-    public boolean matches(Metadata event, String nodeId) {
+    public boolean matches(Metadata event, Predicate<Metadata> isLocal) {
       return event.appId().equals(appId);
     }
 
@@ -71,8 +72,8 @@ public sealed interface Selection {
   /** Events that the reading node wrote, in this run or an earlier one. */
   record Local() implements Selection {
     @Override
-    public boolean matches(Metadata event, String nodeId) {
-      return event.isFrom(nodeId);
+    public boolean matches(Metadata event, Predicate<Metadata> isLocal) {
+      return isLocal.test(event);
     }
 
     @Override
@@ -120,7 +121,7 @@ public sealed interface Selection {
     }
 
     @Override
-    public boolean matches(Metadata event, String nodeId) {
+    public boolean matches(Metadata event, Predicate<Metadata> isLocal) {
       return side.includes(Long.compare(event.timestampMicros(), micros));
     }
 
@@ -147,7 +148,7 @@ public sealed interface Selection {
     }
 
     @Override
-    public boolean matches(Metadata event, String nodeId) {
+    public boolean matches(Metadata event, Predicate<Metadata> isLocal) {
       int byLamport = Long.compare(event.lamport(), lamport);
       return side.includes(byLamport != 0 ? byLamport : event.stream().compareTo(stream));
     }
@@ -165,9 +166,9 @@ public sealed interface Selection {
     }
 
     @Override
-    public boolean matches(Metadata event, String nodeId) {
+    public boolean matches(Metadata event, Predicate<Metadata> isLocal) {
       for (Selection part : parts) {
-        if (!part.matches(event, nodeId)) return false;
+        if (!part.matches(event, isLocal)) return false;
       }
       return true;
     }
@@ -191,9 +192,9 @@ public sealed interface Selection {
     }
 
     @Override
-    public boolean matches(Metadata event, String nodeId) {
+    public boolean matches(Metadata event, Predicate<Metadata> isLocal) {
       for (Selection part : parts) {
-        if (part.matches(event, nodeId)) return true;
+        if (part.matches(event, isLocal)) return true;
       }
       return false;
     }

@@ -44,10 +44,20 @@ class WhereTest {
     assertThat(where)
         .hasToString("('part' & 'part:7' | 'part' & 'part:it''s') & appId(line.one) & isLocal");
     Selection selection = where.selection();
-    assertThat(selection.matches(event("me-1", "line.one", "part", "part:7"), "me")).isTrue();
-    assertThat(selection.matches(event("mel-1", "line.one", "part", "part:7"), "me")).isFalse();
-    assertThat(selection.matches(event("me-1", "line.two", "part", "part:7"), "me")).isFalse();
-    assertThat(selection.matches(event("me-1", "line.one", "part:7"), "me")).isFalse();
+    assertThat(
+            selection.matches(
+                event("me-1", "line.one", "part", "part:7"), event -> event.isFrom("me")))
+        .isTrue();
+    assertThat(
+            selection.matches(
+                event("mel-1", "line.one", "part", "part:7"), event -> event.isFrom("me")))
+        .isFalse();
+    assertThat(
+            selection.matches(
+                event("me-1", "line.two", "part", "part:7"), event -> event.isFrom("me")))
+        .isFalse();
+    assertThat(selection.matches(event("me-1", "line.one", "part:7"), event -> event.isFrom("me")))
+        .isFalse();
   }
 
   @Test

@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNull;
 import akka.actor.ClassicActorSystemProvider;
 import dev.tidepool.Pond;
 import dev.tidepool.runtime.actors.AkkaHost;
+import dev.tidepool.runtime.aeron.AeronSwarm;
 import dev.tidepool.runtime.aeron.HostPort;
-import dev.tidepool.runtime.aeron.Swarm;
 import dev.tidepool.runtime.aeron.SwarmSettings;
 import dev.tidepool.runtime.log.EventLog;
 import dev.tidepool.runtime.pond.Node;
@@ -140,9 +140,14 @@ public final class Tidepool {
         opened.add(host::close);
         var node = new Node(host, EventLog.open(store, host.random()), settings);
         if (swarmSettings != null) {
-          Swarm swarm =
-              Swarm.start(
-                  data.resolve("aeron"), swarmSettings, node.log(), node.writer(), host.clock());
+          AeronSwarm swarm =
+              AeronSwarm.start(
+                  data.resolve("aeron"),
+                  swarmSettings,
+                  node.log(),
+                  node.writer(),
+                  host.clock(),
+                  node.problems());
           opened.add(swarm::close);
           node.beforeClose(swarm::close);
           node.joined(swarm.view());

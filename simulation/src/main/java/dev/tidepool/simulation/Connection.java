@@ -125,6 +125,16 @@ final class Connection {
       }
 
       @Override
+      public String address() {
+        return peer();
+      }
+
+      @Override
+      public @Nullable String dialled() {
+        return this == forth ? peer() : null;
+      }
+
+      @Override
       public boolean hasRoom() {
         return true;
       }

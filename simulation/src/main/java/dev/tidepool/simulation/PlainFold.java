@@ -52,7 +52,7 @@ final class PlainFold {
             .sorted(Comparator.comparing(StoredEvent::meta, order))
             .toList();
 
-    Decoder<E> decoder = Decoder.of(where, nodeId);
+    Decoder<E> decoder = Decoder.of(where, event -> event.isFrom(nodeId));
     var keys = new HashSet<String>();
     var history = new ArrayList<Event<E>>();
     for (StoredEvent stored : selected) {

@@ -19,6 +19,7 @@ final class Session implements Transport.Link {
   private static final long HALF_OPEN_NANOS = TimeUnit.SECONDS.toNanos(2);
 
   private final String peer;
+  private final HostPort address;
   private final ExclusivePublication publication;
   private final UnsafeBuffer outgoing = new UnsafeBuffer();
   private final ByteBuffer incoming = ByteBuffer.allocate(Transport.MAX_MESSAGE_BYTES);
@@ -27,7 +28,8 @@ final class Session implements Transport.Link {
   private boolean up;
   private boolean givenUp;
 
-  Session(String peer, ExclusivePublication publication) {
+  Session(String peer, HostPort address, ExclusivePublication publication) {
+    this.address = address;
     this.peer = peer;
     this.publication = publication;
   }
@@ -95,6 +97,16 @@ final class Session implements Transport.Link {
   @Override
   public String peer() {
     return peer;
+  }
+
+  @Override
+  public String address() {
+    return address.toString();
+  }
+
+  @Override
+  public @Nullable String dialled() {
+    return publication.streamId() == Sessions.CALLS ? peer : null;
   }
 
   @Override

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * node publishes its answer under the same id to wherever the call came from.
  */
 final class Sessions {
-  private static final int CALLS = 1;
+  static final int CALLS = 1;
   private static final int ANSWERS = 2;
 
   private final Driver driver;
@@ -99,7 +99,8 @@ final class Sessions {
   private @Nullable Session open(String name, HostPort address, int stream, int sessionId) {
     String channel = "aeron:udp?endpoint=" + address + "|session-id=" + sessionId;
     try {
-      var session = new Session(name, driver.client().addExclusivePublication(channel, stream));
+      var session =
+          new Session(name, address, driver.client().addExclusivePublication(channel, stream));
       sessions.add(session);
       return session;
     } catch (RegistrationException e) {

@@ -5,12 +5,14 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonMappingException;
 import dev.tidepool.Event;
+import dev.tidepool.Metadata;
 import dev.tidepool.Where;
 import dev.tidepool.runtime.log.StoredEvent;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /** Reads payloads as the types that a {@link Where} names. */
@@ -26,7 +28,7 @@ public interface Decoder<E> {
     }
   }
 
-  static <E> Decoder<E> of(Where<E> where, String nodeId) {
+  static <E> Decoder<E> of(Where<E> where, Predicate<Metadata> isLocal) {
     List<Where.Branch<E>> branches = where.branches();
     for (Where.Branch<E> branch : branches) Payloads.reader(branch.type());
     if (branches.size() == 1) {
@@ -37,7 +39,7 @@ public interface Decoder<E> {
       var reasons = new ArrayList<String>();
       for (Where.Branch<E> branch : branches) {
         try {
-          if (branch.selection().matches(event.meta(), nodeId))
+          if (branch.selection().matches(event.meta(), isLocal))
             return decodeAs(branch.type(), event);
         } catch (Unreadable e) {
           reasons.add(e.reason());

@@ -40,7 +40,7 @@ public final class EventFeed<E> extends Ongoing implements Flow.Subscription {
     super(feeds.host());
     this.feeds = feeds;
     this.selection = where.selection();
-    this.decoder = Decoder.of(where, feeds.log().nodeId());
+    this.decoder = Decoder.of(where, feeds.log().identity());
     this.lowerBound = lowerBound;
     this.sink = sink;
     bookmark = new Bookmark(feeds.log(), feeds.router(), selection, this::signal);

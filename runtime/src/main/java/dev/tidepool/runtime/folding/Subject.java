@@ -9,14 +9,16 @@ import dev.tidepool.Where;
 import dev.tidepool.runtime.codec.Decoder;
 import dev.tidepool.runtime.log.LogView;
 import dev.tidepool.runtime.log.Scan;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** One twin's part of its fish: its id, what it selects and how it reads that. */
 public record Subject<S, E>(
     Species<S, E> species, String id, Selection selection, Decoder<E> decoder) {
-  public static <S, E> Subject<S, E> of(Species<S, E> species, String id, String nodeId) {
+  public static <S, E> Subject<S, E> of(
+      Species<S, E> species, String id, Predicate<Metadata> isLocal) {
     Where<E> where = species.fish().where(id);
-    return new Subject<>(species, id, where.selection(), Decoder.of(where, nodeId));
+    return new Subject<>(species, id, where.selection(), Decoder.of(where, isLocal));
   }
 
   public String name() {

@@ -9,7 +9,6 @@ import dev.tidepool.runtime.bytes.Frames;
 import dev.tidepool.runtime.store.BlockStore;
 import dev.tidepool.runtime.store.BlockStore.Shelf;
 import java.util.ArrayList;
-import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,6 +19,7 @@ import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.ToLongFunction;
 import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A node's events on a block store. Its {@link LogWriter} stages events and commits them as one
@@ -28,8 +28,6 @@ import java.util.random.RandomGenerator;
 public final class EventLog {
   /** A tail of this weight makes 64 blocks of about 500 factory events each. */
   public static final long DEFAULT_TAIL_BYTES = 4 << 20;
-
-  private static final int NODE_ID_BYTES = 32;
 
   private final BlockStore store;
   private final long tailBytes;
@@ -43,6 +41,7 @@ public final class EventLog {
   private final Map<String, Long> stagedOffsets = new HashMap<>();
   private final List<String> stagedSharedKeys = new ArrayList<>();
   private final Map<Long, ImportProgress> stagedImports = new HashMap<>();
+  private final List<Runnable> stagedRows = new ArrayList<>();
 
   public static EventLog open(BlockStore store, RandomGenerator random) {
     return open(store, random, DEFAULT_TAIL_BYTES);
@@ -55,10 +54,11 @@ public final class EventLog {
   private EventLog(BlockStore store, RandomGenerator random, long tailBytes) {
     this.store = store;
     this.tailBytes = tailBytes;
+    byte[] id = identify(store, random);
+    runId = random.nextLong(1, 1L << 53);
     shared =
         new LogView.Shared(
-            identify(store, random), new Archive(store), ConcurrentHashMap.newKeySet());
-    runId = random.nextLong(1, 1L << 53);
+            new Identity(id, runId), new Archive(store), ConcurrentHashMap.newKeySet());
     load(
         store,
         Shelf.RUNS,
@@ -75,13 +75,17 @@ public final class EventLog {
     runIdsByStart.put(runStart, runId);
   }
 
+  public Identity identity() {
+    return shared.identity();
+  }
+
   public String nodeId() {
-    return shared.nodeId();
+    return identity().nodeId();
   }
 
   /** The stream that this run of the node writes to. */
   public String ownStream() {
-    return nodeId() + "-" + runId;
+    return identity().stream();
   }
 
   /** All synced events, as of now. */
@@ -145,6 +149,16 @@ public final class EventLog {
         : ImportProgress.readFrom(new ByteReader(Archive.open(Shelf.IMPORTS, importId, row)));
   }
 
+  /**
+   * What {@link LogWriter#keep} last stored there, or null.
+   *
+   * @throws StorageException if it is damaged
+   */
+  public byte @Nullable [] kept(Shelf shelf, long key) {
+    byte[] row = store.get(shelf, key);
+    return row == null ? null : Archive.open(shelf, key, row);
+  }
+
   long highestLamport() {
     StoredEvent newest = view.read(Scan.of(Selection.ALL, Order.LOG).backwards()).next();
     return newest == null ? 0 : newest.meta().lamport();
@@ -163,6 +177,10 @@ public final class EventLog {
   void stage(StoredEvent event) {
     view.tail().add(event);
     stagedOffsets.put(event.meta().stream(), event.meta().offset() + 1);
+  }
+
+  void stageRow(Shelf shelf, long key, byte[] content) {
+    stagedRows.add(() -> store.put(shelf, key, Frames.plain(content)));
   }
 
   void stageSharedKey(String key) {
@@ -184,12 +202,13 @@ public final class EventLog {
   List<StoredEvent> commit() {
     long start = view.end();
     List<StoredEvent> events = view.tail().events(start, view.tail().end());
-    if (events.isEmpty() && stagedImports.isEmpty()) return events;
+    if (events.isEmpty() && stagedImports.isEmpty() && stagedRows.isEmpty()) return events;
     byte[] row = events.isEmpty() ? null : Frames.plain(EventBlock.encode(events));
     if (row != null && start == runStart) put(Shelf.RUNS, start, out -> out.writeNumber(runId));
     if (!stagedSharedKeys.isEmpty())
       put(Shelf.SHARED_KEYS, start, out -> stagedSharedKeys.forEach(out::writeText));
     stagedImports.forEach((id, progress) -> put(Shelf.IMPORTS, id, progress::writeTo));
+    stagedRows.forEach(Runnable::run);
     if (row != null) store.put(Shelf.TAIL, start, row);
     store.sync();
     shared.sharedKeys().addAll(stagedSharedKeys);
@@ -213,6 +232,7 @@ public final class EventLog {
     stagedOffsets.clear();
     stagedSharedKeys.clear();
     stagedImports.clear();
+    stagedRows.clear();
   }
 
   boolean isTailFull() {
@@ -231,15 +251,12 @@ public final class EventLog {
     store.put(shelf, key, Frames.plain(out.toBytes()));
   }
 
-  private static String identify(BlockStore store, RandomGenerator random) {
+  private static byte[] identify(BlockStore store, RandomGenerator random) {
     if (store.get(Shelf.IDENTITY, 0) == null) {
-      var id = new byte[NODE_ID_BYTES];
-      random.nextBytes(id);
-      store.put(Shelf.IDENTITY, 0, Frames.plain(id));
+      store.put(Shelf.IDENTITY, 0, Frames.plain(Identity.newId(random)));
       store.sync();
     }
-    byte[] id = Archive.open(Shelf.IDENTITY, 0, store.get(Shelf.IDENTITY, 0));
-    return Base64.getEncoder().withoutPadding().encodeToString(id).replace('+', '.');
+    return Archive.open(Shelf.IDENTITY, 0, store.get(Shelf.IDENTITY, 0));
   }
 
   private static LogView loadEvents(

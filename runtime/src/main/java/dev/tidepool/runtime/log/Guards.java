@@ -19,7 +19,7 @@ final class Guards {
         && guard.position() >= forgottenUpTo
         && newestFirst.stream()
             .takeWhile(guarded -> guarded.batchEnd > guard.position())
-            .noneMatch(guarded -> guard.selection().matches(guarded.event, log.nodeId()));
+            .noneMatch(guarded -> guard.selection().matches(guarded.event, log.identity()));
   }
 
   void note(LogWriter.Receipt stored) {

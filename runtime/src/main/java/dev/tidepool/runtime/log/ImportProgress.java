@@ -86,6 +86,6 @@ public final class ImportProgress {
 
   private boolean wrote(LogView log, Metadata event) {
     Map.Entry<Long, Long> span = lastLamportsByFirst.floorEntry(event.lamport());
-    return span != null && event.lamport() <= span.getValue() && event.isFrom(log.nodeId());
+    return span != null && event.lamport() <= span.getValue() && log.identity().test(event);
   }
 }

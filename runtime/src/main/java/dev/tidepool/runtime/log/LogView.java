@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 /** The log as it stood at one position. It never changes, and any thread may read it. */
 public final class LogView {
   /** What all views of one log have in common. */
-  record Shared(String nodeId, Archive archive, Set<String> sharedKeys) {}
+  record Shared(Identity identity, Archive archive, Set<String> sharedKeys) {}
 
   private final Shared shared;
   private final List<Segment> segments;
@@ -37,8 +37,8 @@ public final class LogView {
     this.end = end;
   }
 
-  public String nodeId() {
-    return shared.nodeId;
+  public Identity identity() {
+    return shared.identity;
   }
 
   /** The position that the next event will have. */
@@ -134,11 +134,11 @@ public final class LogView {
   private Stream<Metadata> rivals(Metadata event, Selection selection) {
     return withKey(requireNonNull(event.idempotencyKey())).stream()
         .map(StoredEvent::meta)
-        .filter(rival -> selection.matches(rival, nodeId()));
+        .filter(rival -> selection.matches(rival, identity()));
   }
 
   private Search selected(Selection selection) {
-    return new Search.Selected(selection, Matchers.of(selection, nodeId()));
+    return new Search.Selected(selection, Matchers.of(selection, identity()));
   }
 
   List<Segment> segments() {

@@ -3,6 +3,7 @@ package dev.tidepool.runtime.log;
 import dev.tidepool.Metadata;
 import dev.tidepool.Selection;
 import dev.tidepool.runtime.host.Clock;
+import dev.tidepool.runtime.store.BlockStore.Shelf;
 import dev.tidepool.runtime.store.StorageException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -125,6 +126,17 @@ public final class LogWriter implements AutoCloseable {
             0,
             () -> {
               stageReceived(events);
+              return null;
+            }));
+  }
+
+  /** Replaces a small row beside the events, such as a cursor, as part of the next commit. */
+  public CompletableFuture<@Nullable Void> keep(Shelf shelf, long key, byte[] content) {
+    return submit(
+        new Job<>(
+            0,
+            () -> {
+              log.stageRow(shelf, key, content);
               return null;
             }));
   }

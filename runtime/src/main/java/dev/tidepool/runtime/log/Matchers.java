@@ -13,11 +13,11 @@ final class Matchers {
 
   private Matchers() {}
 
-  static Predicate<Metadata> of(Selection selection, String nodeId) {
-    if (!isWide(selection)) return event -> selection.matches(event, nodeId);
-    if (selection instanceof Selection.Or or) return byTag(or.parts(), nodeId);
+  static Predicate<Metadata> of(Selection selection, Predicate<Metadata> isLocal) {
+    if (!isWide(selection)) return event -> selection.matches(event, isLocal);
+    if (selection instanceof Selection.Or or) return byTag(or.parts(), isLocal);
     List<Predicate<Metadata>> parts =
-        ((Selection.And) selection).parts().stream().map(part -> of(part, nodeId)).toList();
+        ((Selection.And) selection).parts().stream().map(part -> of(part, isLocal)).toList();
     return event -> !anyGives(false, parts, event);
   }
 
@@ -33,11 +33,12 @@ final class Matchers {
   }
 
   /** Files each alternative under the tags that it needs, preferring those that few others use. */
-  private static Predicate<Metadata> byTag(List<Selection> alternatives, String nodeId) {
+  private static Predicate<Metadata> byTag(
+      List<Selection> alternatives, Predicate<Metadata> isLocal) {
     var filed = new HashMap<String, List<Predicate<Metadata>>>();
     var untagged = new ArrayList<Predicate<Metadata>>();
     for (Selection alternative : alternatives) {
-      Predicate<Metadata> matcher = of(alternative, nodeId);
+      Predicate<Metadata> matcher = of(alternative, isLocal);
       Cover cover = Cover.cheapest(alternative, tag -> filed.getOrDefault(tag, List.of()).size());
       if (cover.isEverything()) untagged.add(matcher);
       for (String tag : cover.terms()) {

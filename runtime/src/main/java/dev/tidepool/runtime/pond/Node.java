@@ -19,7 +19,9 @@ import dev.tidepool.runtime.delivery.EventFeed;
 import dev.tidepool.runtime.delivery.Feeds;
 import dev.tidepool.runtime.delivery.Replies;
 import dev.tidepool.runtime.folding.StateDigest;
+import dev.tidepool.runtime.horizon.Settled;
 import dev.tidepool.runtime.host.Host;
+import dev.tidepool.runtime.host.Problems;
 import dev.tidepool.runtime.log.Draft;
 import dev.tidepool.runtime.log.EventLog;
 import dev.tidepool.runtime.log.LogWriter;
@@ -66,7 +68,7 @@ public final class Node implements Pond {
     this.host = host;
     this.log = log;
     var writer = new LogWriter(log, host.clock(), host.writer());
-    var router = new Router(log.nodeId(), log.end());
+    var router = new Router(log.identity(), log.end());
     writer.onCommit(router);
     habitat =
         new Habitat(
@@ -77,7 +79,9 @@ public final class Node implements Pond {
             router,
             new Feeds(host, log, router),
             new Watchdog(host, settings.reducerTimeout()),
-            new Idlers(host, settings.sleepAfter()));
+            new Idlers(host, settings.sleepAfter()),
+            new Settled(),
+            new Problems(host.clock()));
     aql = new Engine(log, router, host.clock());
   }
 
@@ -93,7 +97,15 @@ public final class Node implements Pond {
     return habitat.writer();
   }
 
-  public SwarmView swarm() {
+  public Settled settled() {
+    return habitat.settled();
+  }
+
+  public Problems problems() {
+    return habitat.problems();
+  }
+
+  public SwarmView links() {
     return swarm;
   }
 

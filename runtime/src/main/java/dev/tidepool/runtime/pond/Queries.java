@@ -16,7 +16,7 @@ final class Queries {
   static <E> Stream<Event<E>> run(EventLog log, Query<E> query) {
     OffsetMap upperBound = query.upperBound();
     if (upperBound != null) log.checkHeld(upperBound);
-    Decoder<E> decoder = Decoder.of(query.where(), log.nodeId());
+    Decoder<E> decoder = Decoder.of(query.where(), log.identity());
     Scan scan = Scan.of(query.where().selection(), query.order());
     return log
         .view()

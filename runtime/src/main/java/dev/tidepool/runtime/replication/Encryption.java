@@ -91,6 +91,16 @@ public final class Encryption implements Transport.Listener {
     }
 
     @Override
+    public String address() {
+      return below.address();
+    }
+
+    @Override
+    public @Nullable String dialled() {
+      return below.dialled();
+    }
+
+    @Override
     public boolean hasRoom() {
       return below.hasRoom();
     }

@@ -1,5 +1,8 @@
 package dev.tidepool.runtime.replication;
 
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
 /**
  * All that replication asks of a network: links that come and go, and carry small messages.
  *
@@ -25,6 +28,14 @@ public final class Transport {
     /** The other end's name or address, for people to read. */
     String peer();
 
+    /** Where the other end's datagrams come from, in the form in which it could be dialled. */
+    String address();
+
+    /**
+     * The entry of the {@link Directory} that this link was opened for; null if it was answered.
+     */
+    @Nullable String dialled();
+
     /** False while the link is so busy that it would drop a message. */
     boolean hasRoom();
 
@@ -33,6 +44,19 @@ public final class Transport {
 
     /** Gives the link up. The transport reports it down later, and may then open a new one. */
     void close();
+  }
+
+  /** Tells a transport whom to call. */
+  public interface Directory {
+    /**
+     * The transport keeps a call open to each of these, and ends a link once the address that it
+     * was dialled for is gone from here. It asks often, and gets the same set until there is a
+     * change.
+     */
+    Set<String> addressesToDial();
+
+    /** A node of this swarm has announced itself on the local network. Any thread may call this. */
+    void discovered(String nodeId, String address);
   }
 
   /** Hears what happens on a node's links. */

@@ -10,6 +10,7 @@ import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 
 /** An index from tags to routes, so that a commit costs what it matches and not what exists. */
 public final class Router implements LogWriter.Listener {
@@ -18,13 +19,13 @@ public final class Router implements LogWriter.Listener {
 
   private static final int FEW = 8;
 
-  private final String nodeId;
+  private final Predicate<Metadata> isLocal;
   private final Map<String, Collection<Route>> byTag = new HashMap<>();
   private final Collection<Route> untagged = new LinkedHashSet<>();
   private volatile long routedEnd;
 
-  public Router(String nodeId, long logEnd) {
-    this.nodeId = nodeId;
+  public Router(Predicate<Metadata> isLocal, long logEnd) {
+    this.isLocal = isLocal;
     this.routedEnd = logEnd;
   }
 
@@ -86,8 +87,9 @@ public final class Router implements LogWriter.Listener {
 
   private void mark(Collection<Route> routes, Metadata event, long position, List<Route> woken) {
     for (Route route : routes) {
-      if (route.isAllRead() && route.selection.matches(event, nodeId) && route.markUnread(position))
-        woken.add(route);
+      if (route.isAllRead()
+          && route.selection.matches(event, isLocal)
+          && route.markUnread(position)) woken.add(route);
     }
   }
 

@@ -189,7 +189,7 @@ public final class Snapshots<S, E> {
             id,
             fish.order(),
             where.branches(),
-            log.nodeId(),
+            log.identity().idAtOpening(),
             settings.description(),
             codeOf(where))
         .toString();

@@ -17,7 +17,9 @@ public interface BlockStore extends AutoCloseable {
     BLOCKS,
     POSTINGS,
     SHARED_KEYS,
-    IMPORTS
+    IMPORTS,
+    ROSTER,
+    CONSUMERS
   }
 
   byte @Nullable [] get(Shelf shelf, long key);

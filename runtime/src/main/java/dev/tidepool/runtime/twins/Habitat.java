@@ -1,7 +1,9 @@
 package dev.tidepool.runtime.twins;
 
 import dev.tidepool.runtime.delivery.Feeds;
+import dev.tidepool.runtime.horizon.Settled;
 import dev.tidepool.runtime.host.Host;
+import dev.tidepool.runtime.host.Problems;
 import dev.tidepool.runtime.log.EventLog;
 import dev.tidepool.runtime.log.LogWriter;
 import dev.tidepool.runtime.routing.Router;
@@ -15,4 +17,6 @@ public record Habitat(
     Router router,
     Feeds feeds,
     Watchdog watchdog,
-    Idlers idlers) {}
+    Idlers idlers,
+    Settled settled,
+    Problems problems) {}

@@ -114,7 +114,7 @@ public final class TwinRegistry<S, E> implements Twins<S> {
 
   private LiveTwin<S, E> wake(String id) {
     habitat.idlers().makeRoom();
-    var fresh = new LiveTwin<>(this, Subject.of(species, id, habitat.log().nodeId()));
+    var fresh = new LiveTwin<>(this, Subject.of(species, id, habitat.log().identity()));
     fresh.start();
     LiveTwin<S, E> winner = awake.putIfAbsent(id, fresh);
     // Another thread woke it first, or the pond has closed without seeing this one.

@@ -53,7 +53,7 @@ final class Bench {
                 });
     log = EventLog.open(counting, new Random(1), tailBytes);
     writer = new LogWriter(log, Clock.SYSTEM, Runnable::run);
-    var router = new Router(log.nodeId(), log.end());
+    var router = new Router(log.identity(), log.end());
     writer.onCommit(router);
     engine = new Engine(log, router, Clock.SYSTEM);
   }

@@ -203,7 +203,8 @@ class PayloadsTest {
   @Test
   void eachAlternativeIsReadAsItsOwnType() throws Exception {
     Decoder<Object> decoder =
-        Decoder.of(Where.anyOf(Tag.of("step", Step.class), Tag.of("open", Open.class)), "me");
+        Decoder.of(
+            Where.anyOf(Tag.of("step", Step.class), Tag.of("open", Open.class)), event -> false);
     assertThat(decoder.decode(new Device("d").write(1, Tags.named("open").event(new Annotated(2)))))
         .isEqualTo(new Annotated(2));
     assertThat(decoder.read(new Device("d").write(1, Tags.named("step").event(new Annotated(2)))))
@@ -215,7 +216,7 @@ class PayloadsTest {
   }
 
   private static <T> T read(Class<T> type, Object payload) throws Decoder.Unreadable {
-    return Decoder.of(Tag.of("t", type), "me")
+    return Decoder.of(Tag.of("t", type), event -> false)
         .decode(new Device("d").write(1, Tags.named("t").event(payload)));
   }
 }

@@ -25,7 +25,7 @@ class EventFeedTest {
     var host = new ShuffledHost(new Random(1), new HashMap<>());
     EventLog log = EventLog.open(new MemoryBlockStore(), host.random());
     var writer = new LogWriter(log, host, Runnable::run);
-    var router = new Router(log.nodeId(), 0);
+    var router = new Router(log.identity(), 0);
     var delivered = new ArrayList<Event<Object>>();
     EventFeed<Object> feed =
         new Feeds(host, log, router).open(Where.allEvents(), OffsetMap.EMPTY, delivered::add);

@@ -109,7 +109,7 @@ class IndexTest {
     LogView view = log.view().before(to);
     List<StoredEvent> matching =
         all.subList(from, to).stream()
-            .filter(event -> selection.matches(event.meta(), log.nodeId()))
+            .filter(event -> selection.matches(event.meta(), log.identity()))
             .toList();
     assertThat(view.arrivals(selection, from).stream())
         .as("%s", selection)

@@ -144,6 +144,16 @@ final class TestNetwork implements Clock {
     }
 
     @Override
+    public String address() {
+      return peer();
+    }
+
+    @Override
+    public String dialled() {
+      return null;
+    }
+
+    @Override
     public boolean hasRoom() {
       return true;
     }

@@ -27,7 +27,7 @@ final class EventServices {
 
   Offsets offsets() {
     // In this order, so that an event that arrives meanwhile is not absent from both.
-    Map<String, Long> missing = node.swarm().missing();
+    Map<String, Long> missing = node.links().missing();
     return new Offsets(node.offsets().highest(), missing);
   }
 

@@ -91,7 +91,7 @@ public final class NodeRoutes implements Routes.Group {
   private Info info() {
     Duration up = uptime();
     return new Info(
-        node.swarm().neighbours().size(), new Uptime(up.toSeconds(), up.toNanosPart()), VERSION);
+        node.links().neighbours().size(), new Uptime(up.toSeconds(), up.toNanosPart()), VERSION);
   }
 
   private Status status() {
@@ -103,7 +103,7 @@ public final class NodeRoutes implements Routes.Group {
         uptime().toSeconds(),
         held.eventCount(),
         held.highest().size(),
-        node.swarm().neighbours(),
+        node.links().neighbours(),
         fish);
   }
 

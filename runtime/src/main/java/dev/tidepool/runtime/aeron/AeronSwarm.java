@@ -1,6 +1,7 @@
 package dev.tidepool.runtime.aeron;
 
 import dev.tidepool.runtime.host.Clock;
+import dev.tidepool.runtime.host.Problems;
 import dev.tidepool.runtime.log.EventLog;
 import dev.tidepool.runtime.log.LogWriter;
 import dev.tidepool.runtime.replication.Encryption;
@@ -14,7 +15,7 @@ import java.util.function.Consumer;
 import org.agrona.CloseHelper;
 
 /** Replicates a log over Aeron, on one thread that also runs the driver. */
-public final class Swarm implements AutoCloseable {
+public final class AeronSwarm implements AutoCloseable {
   /** After data has moved, more usually follows sooner than a sleeping thread could wake. */
   private static final long SPIN_NANOS = TimeUnit.MICROSECONDS.toNanos(50);
 
@@ -38,12 +39,17 @@ public final class Swarm implements AutoCloseable {
    * @param folder for Aeron's files, inside a data folder that this process has locked
    * @throws UncheckedIOException if the address cannot be bound
    */
-  public static Swarm start(
-      Path folder, SwarmSettings settings, EventLog log, LogWriter writer, Clock clock) {
-    return new Swarm(folder, settings, log, writer, clock, new ProblemLog(clock::monotonicNanos));
+  public static AeronSwarm start(
+      Path folder,
+      SwarmSettings settings,
+      EventLog log,
+      LogWriter writer,
+      Clock clock,
+      Problems problems) {
+    return new AeronSwarm(folder, settings, log, writer, clock, problems);
   }
 
-  Swarm(
+  AeronSwarm(
       Path folder,
       SwarmSettings settings,
       EventLog log,

@@ -7,6 +7,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.tidepool.Pond;
 import dev.tidepool.runtime.host.Clock;
+import dev.tidepool.runtime.host.Problems;
 import dev.tidepool.runtime.log.Draft;
 import dev.tidepool.runtime.log.EventLog;
 import dev.tidepool.runtime.log.LogWriter;
@@ -32,7 +33,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Real drivers, on loopback. */
-class SwarmTest {
+class AeronSwarmTest {
   private static final HostPort ANY_PORT = HostPort.toListenOn("127.0.0.1:0");
 
   private final SwarmKey key = SwarmKey.generate();
@@ -43,7 +44,7 @@ class SwarmTest {
   private final class Member implements Clock, AutoCloseable {
     final EventLog log;
     final LogWriter writer;
-    final Swarm swarm;
+    final AeronSwarm swarm;
     final List<String> problems = new CopyOnWriteArrayList<>();
     final AtomicLong pausedNanos = new AtomicLong();
 
@@ -51,13 +52,13 @@ class SwarmTest {
       log = EventLog.open(disk, random);
       writer = new LogWriter(log, this, Runnable::run);
       swarm =
-          new Swarm(
+          new AeronSwarm(
               folder.resolve("aeron-" + opened.size()),
               new SwarmSettings(key, listen, List.of(peers)),
               log,
               writer,
               this,
-              new ProblemLog(this::monotonicNanos, problems::add));
+              new Problems(this, problems::add));
       opened.add(this);
     }
 
