@@ -61,7 +61,17 @@ public final class AeronSwarm implements AutoCloseable {
     socket = SwarmSocket.bind(settings.listen());
     replicator = new Replicator(log, writer, clock, socket::wake, problems);
     var encryption = new Encryption(settings.key(), new SecureRandom(), replicator, problems);
-    transport = new AeronTransport(folder, socket, settings, clock, lookups, encryption, problems);
+    var directory = NamedPeers.of(settings.peers());
+    transport =
+        new AeronTransport(
+            folder,
+            socket,
+            settings.listen() != null,
+            directory,
+            clock,
+            lookups,
+            encryption,
+            problems);
     thread.setDaemon(true);
     thread.start();
   }

@@ -3,16 +3,18 @@ package dev.tidepool.runtime.aeron;
 import dev.tidepool.runtime.host.Clock;
 import dev.tidepool.runtime.replication.Transport;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.function.Consumer;
 import org.agrona.CloseHelper;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps links to the named peers and to whoever calls. One thread at a time may use it. */
+/**
+ * Keeps links to the peers of a directory and to whoever calls. One thread at a time may use it.
+ */
 final class AeronTransport implements AutoCloseable {
   private final Path folder;
   private final SwarmSocket socket;
-  private final SwarmSettings settings;
+  private final boolean answersCalls;
+  private final Transport.Directory directory;
   private final Clock clock;
   private final Dialler.Lookup lookup;
   private final Transport.Listener listener;
@@ -20,19 +22,21 @@ final class AeronTransport implements AutoCloseable {
   private @Nullable Running running;
 
   /** All that is thrown away when the driver times out. */
-  private record Running(Driver driver, Sessions sessions, List<Dialler> diallers) {}
+  private record Running(Driver driver, Sessions sessions, Diallers diallers) {}
 
   AeronTransport(
       Path folder,
       SwarmSocket socket,
-      SwarmSettings settings,
+      boolean answersCalls,
+      Transport.Directory directory,
       Clock clock,
       Dialler.Lookup lookup,
       Transport.Listener listener,
       Consumer<String> problems) {
     this.folder = folder;
     this.socket = socket;
-    this.settings = settings;
+    this.answersCalls = answersCalls;
+    this.directory = directory;
     this.clock = clock;
     this.lookup = lookup;
     this.listener = listener;
@@ -50,7 +54,7 @@ final class AeronTransport implements AutoCloseable {
     if (running == null) running = start();
     long nowNanos = clock.monotonicNanos();
     int fragments = running.sessions().poll(nowNanos);
-    for (Dialler dialler : running.diallers()) dialler.poll(running.sessions(), nowNanos);
+    running.diallers().poll(running.sessions(), nowNanos);
     return fragments > 0;
   }
 
@@ -59,8 +63,8 @@ final class AeronTransport implements AutoCloseable {
     try {
       return new Running(
           driver,
-          new Sessions(driver, settings.listen() != null, listener, problems),
-          settings.peers().stream().map(peer -> new Dialler(peer, lookup, problems)).toList());
+          new Sessions(driver, answersCalls, listener, problems),
+          new Diallers(directory, lookup, problems));
     } catch (RuntimeException e) {
       driver.close();
       throw e;

@@ -7,7 +7,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps a call open to one named peer. It looks the name up again until the call is answered. */
+/** Keeps a call open to one peer. It looks the name up again until the call is answered. */
 final class Dialler {
   private static final long REDIAL_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
   private static final long LOOKUP_NANOS = TimeUnit.SECONDS.toNanos(2);
@@ -15,6 +15,8 @@ final class Dialler {
   /** Finds a name's address without holding up the caller. */
   interface Lookup extends Function<HostPort, CompletableFuture<InetSocketAddress>> {}
 
+  private final String entry;
+  private final boolean named;
   private final HostPort peer;
   private final Lookup lookup;
   private final Consumer<String> problems;
@@ -23,8 +25,10 @@ final class Dialler {
   private @Nullable InetSocketAddress called;
   private @Nullable Session call;
 
-  Dialler(HostPort peer, Lookup lookup, Consumer<String> problems) {
-    this.peer = peer;
+  Dialler(String entry, boolean named, Lookup lookup, Consumer<String> problems) {
+    this.entry = entry;
+    this.named = named;
+    this.peer = HostPort.toDial(entry);
     this.lookup = lookup;
     this.problems = problems;
   }
@@ -43,13 +47,20 @@ final class Dialler {
     dial(found.join(), sessions);
   }
 
+  void hangUp() {
+    if (call != null) call.close();
+  }
+
   private void dial(InetSocketAddress address, Sessions sessions) {
     if (address.isUnresolved()) {
-      problems.accept(
-          "Cannot find the address of peer " + peer + ". Check its name; this node keeps trying.");
+      if (named)
+        problems.accept(
+            "Cannot find the address of peer "
+                + peer
+                + ". Check its name; this node keeps trying.");
     } else if (call == null || !address.equals(called)) {
       if (call != null) call.close();
-      call = sessions.call(peer.toString(), HostPort.of(address));
+      call = sessions.call(entry, HostPort.of(address));
       called = address;
     }
   }

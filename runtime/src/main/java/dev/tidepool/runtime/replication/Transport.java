@@ -55,6 +55,9 @@ public final class Transport {
      */
     Set<String> addressesToDial();
 
+    /** Whether an operator named this entry. Only then is a lack of answers worth reporting. */
+    boolean isNamed(String address);
+
     /** A node of this swarm has announced itself on the local network. Any thread may call this. */
     void discovered(String nodeId, String address);
   }

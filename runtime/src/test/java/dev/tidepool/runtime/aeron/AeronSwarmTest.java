@@ -232,8 +232,7 @@ class AeronSwarmTest {
                   ? java.net.InetSocketAddress.createUnresolved("unknown", 1)
                   : peer.resolve());
         };
-    var settings =
-        new SwarmSettings(key, ANY_PORT, List.of(hanging, unknown, listener.swarm.address()));
+    var directory = NamedPeers.of(List.of(hanging, unknown, listener.swarm.address()));
     EventLog log = EventLog.open(new MemoryBlockStore(), random);
     var problems = new ArrayList<String>();
     var replicator =
@@ -250,7 +249,8 @@ class AeronSwarmTest {
             new AeronTransport(
                 folder.resolve("own"),
                 socket,
-                settings,
+                false,
+                directory,
                 Clock.SYSTEM,
                 lookup,
                 encryption,
