@@ -2,7 +2,10 @@ package dev.tidepool.runtime.bytes;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
+import java.util.function.Supplier;
 
 /** Reads what a {@link ByteWriter} wrote, or throws a {@link DamagedDataException}. */
 public final class ByteReader {
@@ -41,6 +44,16 @@ public final class ByteReader {
   public String readText() {
     int length = readCount();
     return new String(bytes, skip(length), length, UTF_8);
+  }
+
+  public boolean readFlag() {
+    return readIndex(2) == 1;
+  }
+
+  public <T> List<T> readList(Supplier<T> readItem) {
+    var items = new ArrayList<T>();
+    for (int left = readCount(); left > 0; left--) items.add(readItem.get());
+    return items;
   }
 
   public byte[] readBytes() {

@@ -3,6 +3,8 @@ package dev.tidepool.runtime.bytes;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.Arrays;
+import java.util.Collection;
+import java.util.function.Consumer;
 
 /** Writes what a {@link ByteReader} reads. */
 public final class ByteWriter {
@@ -32,6 +34,15 @@ public final class ByteWriter {
 
   public void writeText(String text) {
     writeBytes(text.getBytes(UTF_8));
+  }
+
+  public void writeFlag(boolean flag) {
+    writeNumber(flag ? 1 : 0);
+  }
+
+  public <T> void writeList(Collection<T> items, Consumer<T> writeItem) {
+    writeNumber(items.size());
+    items.forEach(writeItem);
   }
 
   public void writeBytes(byte[] data) {

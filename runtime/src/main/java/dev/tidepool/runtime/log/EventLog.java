@@ -97,7 +97,7 @@ public final class EventLog {
     return view.end();
   }
 
-  public long nextOffset(String stream) {
+  public synchronized long nextOffset(String stream) {
     return nextOffsets.getOrDefault(stream, 0L);
   }
 
@@ -159,9 +159,10 @@ public final class EventLog {
     return row == null ? null : Archive.open(shelf, key, row);
   }
 
-  long highestLamport() {
-    StoredEvent newest = view.read(Scan.of(Selection.ALL, Order.LOG).backwards()).next();
-    return newest == null ? 0 : newest.meta().lamport();
+  /** The highest lamport or timestamp of any event; 0 if there is none. */
+  public long highest(Order order) {
+    StoredEvent newest = view.read(Scan.of(Selection.ALL, order).backwards()).next();
+    return newest == null ? 0 : order.rank(newest.meta());
   }
 
   /** The log with the staged events. Only the writer may read it. */

@@ -1,6 +1,8 @@
 package dev.tidepool.runtime.log;
 
+import dev.tidepool.Horizon;
 import dev.tidepool.Metadata;
+import dev.tidepool.Order;
 import dev.tidepool.Selection;
 import dev.tidepool.runtime.host.Clock;
 import dev.tidepool.runtime.store.BlockStore.Shelf;
@@ -23,6 +25,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
+import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -42,13 +45,15 @@ public final class LogWriter implements AutoCloseable {
   private final Clock clock;
   private final Executor executor;
   private final HybridClock lamports;
-  private final String stream;
+
   private final Guards guards = new Guards();
   private final List<Listener> listeners = new CopyOnWriteArrayList<>();
   private final Queue<Job<?>> waiting = new ConcurrentLinkedQueue<>();
   private final AtomicLong waitingBytes = new AtomicLong();
   private final AtomicBoolean scheduled = new AtomicBoolean();
   private final ReentrantLock committing = new ReentrantLock();
+  private long earliestMicros = Long.MIN_VALUE;
+  private volatile boolean readOnly;
   private volatile boolean closed;
 
   /** Hears of each commit after its sync, in order, one call at a time. */
@@ -70,8 +75,7 @@ public final class LogWriter implements AutoCloseable {
     this.log = log;
     this.clock = clock;
     this.executor = executor;
-    lamports = new HybridClock(clock, log.highestLamport());
-    stream = log.ownStream();
+    lamports = new HybridClock(clock, log.highest(Order.LOG));
   }
 
   public void onCommit(Listener listener) {
@@ -141,6 +145,38 @@ public final class LogWriter implements AutoCloseable {
             }));
   }
 
+  /**
+   * Keeps all later events of this run at or above a floor, but for imported timestamps.
+   *
+   * @return the length of the run's stream before them
+   */
+  public CompletableFuture<Long> stayAbove(Horizon floor) {
+    return submit(
+        new Job<>(
+            0,
+            () -> {
+              lamports.witness(floor.lamport() - 1);
+              earliestMicros = Math.max(earliestMicros, floor.timeMicros());
+              return log.nextStagedOffset(log.ownStream());
+            }));
+  }
+
+  /** Stores a new node id, and then goes on under it in a new stream. */
+  public CompletableFuture<@Nullable Void> takeNewId(RandomGenerator random) {
+    byte[] id = Identity.newId(random);
+    Supplier<@Nullable Void> change =
+        () -> {
+          log.identity().changeTo(id, lamports.take(1, clock.wallMicros()));
+          return null;
+        };
+    return keep(Shelf.IDENTITY, 0, id).thenCompose(stored -> submit(new Job<>(0, change)));
+  }
+
+  /** From now on, only other nodes' events are stored. */
+  public void makeReadOnly() {
+    readOnly = true;
+  }
+
   /** Commits what is waiting. Later calls give failed futures. */
   @Override
   public void close() {
@@ -149,6 +185,10 @@ public final class LogWriter implements AutoCloseable {
   }
 
   private <T> CompletableFuture<T> submitOwn(List<Draft> batch, Supplier<T> stage) {
+    if (readOnly) {
+      throw new IllegalStateException(
+          "This node is read-only. Publish on another node, or start this one without that setting.");
+    }
     Draft.checkBatch(batch);
     long bytes = 0;
     for (Draft draft : batch)
@@ -253,8 +293,10 @@ public final class LogWriter implements AutoCloseable {
 
   private List<Metadata> stageAll(List<Draft> batch) {
     var stored = new ArrayList<Metadata>(batch.size());
-    long now = clock.wallMicros();
-    long lamport = lamports.take(batch.size(), now);
+    long wallMicros = clock.wallMicros();
+    long now = Math.max(wallMicros, earliestMicros);
+    long lamport = lamports.take(batch.size(), wallMicros);
+    String stream = log.ownStream();
     long offset = log.nextStagedOffset(stream);
     for (Draft draft : batch) {
       long timestamp = draft.timestampMicros() == null ? now : draft.timestampMicros();
