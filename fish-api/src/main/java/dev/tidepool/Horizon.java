@@ -24,6 +24,12 @@ public record Horizon(long lamport, long timeMicros) {
     return order.rank(event) < rank(order);
   }
 
+  /** The further of the two in each order. */
+  public Horizon max(Horizon other) {
+    if (lamport <= other.lamport && timeMicros <= other.timeMicros) return other;
+    return new Horizon(Math.max(lamport, other.lamport), Math.max(timeMicros, other.timeMicros));
+  }
+
   public Instant time() {
     return Instant.EPOCH.plus(timeMicros, ChronoUnit.MICROS);
   }

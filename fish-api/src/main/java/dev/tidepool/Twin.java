@@ -14,6 +14,13 @@ public interface Twin<S> {
   /** The fold of all that the node held when it was asked, or of more. */
   CompletableFuture<S> state();
 
+  /**
+   * The fold of the selected events below the {@link Horizon}, as that stood when it was asked or
+   * later. No time travel undoes it, short of a {@link HorizonBreak}. A reducer that throws on a
+   * later event does not fail it.
+   */
+  CompletableFuture<S> settledState();
+
   /** The state just after the given event, by today's history. The twin need not select it. */
   CompletableFuture<S> stateAt(Metadata event);
 
@@ -25,6 +32,12 @@ public interface Twin<S> {
    * states in between, and always ends on the latest.
    */
   Subscription observe(Observer<? super S> observer);
+
+  /**
+   * Like {@link #observe}, for the {@link #settledState}. To act on every settled event, also
+   * across restarts, use a durable consumer.
+   */
+  Subscription observeSettled(Observer<? super S> observer);
 
   /**
    * Reports each time travel from now on, so that an app can make up for what it did on a state

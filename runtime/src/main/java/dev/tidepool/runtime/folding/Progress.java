@@ -1,5 +1,6 @@
 package dev.tidepool.runtime.folding;
 
+import dev.tidepool.Horizon;
 import dev.tidepool.Metadata;
 import dev.tidepool.TwinFailedException;
 import dev.tidepool.TwinStatus;
@@ -64,7 +65,7 @@ public record Progress<S>(
     return state;
   }
 
-  TwinStatus<S> status(long timeTravels) {
+  TwinStatus<S> status(long timeTravels, boolean isSettled, Progress<S> settled, Horizon horizon) {
     long folded = steps - incidents.skipped - incidents.passedOver;
     return new TwinStatus<>(
         state,
@@ -72,7 +73,10 @@ public record Progress<S>(
         incidents.skipped,
         incidents.recentSkips,
         timeTravels,
-        Optional.ofNullable(failure()));
+        Optional.ofNullable(failure()),
+        isSettled,
+        settled.failure() == null ? Optional.of(settled.state) : Optional.empty(),
+        horizon);
   }
 
   void checkIntact(Species<S, ?> species) {

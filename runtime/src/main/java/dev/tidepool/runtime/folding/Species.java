@@ -42,7 +42,7 @@ public final class Species<S, E> {
     return type;
   }
 
-  Order order() {
+  public Order order() {
     return order;
   }
 

@@ -48,6 +48,12 @@ public record Subject<S, E>(
     return species.order().compare(a, b);
   }
 
+  /** Whether the fold has taken in nothing that comes after this place in the order. */
+  boolean isWithin(Progress<S> progress, Metadata limit) {
+    Metadata last = progress.last();
+    return last == null || compare(last, limit) <= 0;
+  }
+
   boolean isRepeat(LogView log, Metadata event) {
     return log.isRepeat(event, selection, species.order());
   }

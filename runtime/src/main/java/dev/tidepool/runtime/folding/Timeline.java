@@ -2,6 +2,7 @@ package dev.tidepool.runtime.folding;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tidepool.Horizon;
 import dev.tidepool.Metadata;
 import dev.tidepool.Order;
 import dev.tidepool.TimeTravel;
@@ -28,6 +29,9 @@ public final class Timeline<S, E> {
   private long position;
   private long timeTravels;
   private boolean underWay;
+  private Horizon horizon = Horizon.NONE;
+  private @Nullable Lookback<S> lastSettled;
+  private @Nullable Lookback<S> lastAsked;
 
   public Timeline(Subject<S, E> subject) {
     this.subject = subject;
@@ -47,8 +51,24 @@ public final class Timeline<S, E> {
     return position;
   }
 
-  public TwinStatus<S> status() {
-    return head().status(timeTravels);
+  public TwinStatus<S> status(LogView log, Pulse pulse) {
+    return statusOf(head(), log, pulse);
+  }
+
+  /** Takes note of a horizon that was read before the log reached the head's position. */
+  public void settle(Horizon reached) {
+    horizon = horizon.max(reached);
+  }
+
+  /** The fold of the events below the horizon. */
+  public Progress<S> settled(LogView log, Pulse pulse) {
+    lastSettled = lookBack(log, settledLimit(), lastSettled, pulse);
+    return lastSettled.progress();
+  }
+
+  /** The event that the last {@link #settled} state stopped at, if it is short of the head. */
+  public @Nullable Metadata nextToSettle() {
+    return lastSettled == null ? null : lastSettled.next();
   }
 
   /** The checkpoints and then the head, oldest first. */
@@ -98,21 +118,48 @@ public final class Timeline<S, E> {
     var limit = new Metadata(lamport, "\uffff", 0, 0, "", List.of(), null);
     Scan newestFirst = Scan.of(subject.selection(), Order.LOG).backwards().startingAt(limit);
     StoredEvent last = log.before(position).read(newestFirst).next();
-    var beforeAll = new Metadata(-1, "", 0, Long.MIN_VALUE, "", List.of(), null);
-    return progressAt(log, last == null ? beforeAll : last.meta(), pulse).status(timeTravels);
+    return statusOf(last == null ? start() : progressAt(log, last.meta(), pulse), log, pulse);
+  }
+
+  private TwinStatus<S> statusOf(Progress<S> progress, LogView log, Pulse pulse) {
+    boolean isSettled = subject.isWithin(progress, settledLimit());
+    return progress.status(
+        timeTravels, isSettled, isSettled ? progress : settled(log, pulse), horizon);
+  }
+
+  private Metadata settledLimit() {
+    Order order = subject.species().order();
+    return Scan.justBefore(horizon.rank(order), order);
   }
 
   private Progress<S> progressAt(LogView log, Metadata event, Pulse pulse) {
+    lastAsked = lookBack(log, event, lastAsked, pulse);
+    return lastAsked.progress();
+  }
+
+  /** Folds up to the limit, from a checkpoint or from an earlier answer, whichever is nearer. */
+  private Lookback<S> lookBack(
+      LogView log, Metadata limit, @Nullable Lookback<S> earlier, Pulse pulse) {
+    if (subject.isWithin(head(), limit)) return new Lookback<>(checked(head), position, null);
     LogView known = log.before(position);
-    Progress<S> base = checked(checkpoints.newestWhere(last -> subject.compare(last, event) <= 0));
-    var fold = new Fold<>(subject, known, base);
-    Cursor events = known.read(scanAfter(known, base, event, pulse));
-    for (StoredEvent next = events.next();
-        next != null && subject.compare(next.meta(), event) <= 0;
-        next = events.next()) {
-      fold.step(next, pulse);
+    Progress<S> base = checkpoints.newestWhere(last -> subject.compare(last, limit) <= 0);
+    Lookback<S> kept = earlier == null ? null : earlier.in(known, subject);
+    if (kept != null && subject.isWithin(kept.progress(), limit)) {
+      Metadata next = kept.next();
+      if (next != null && subject.compare(next, limit) > 0) {
+        kept.progress().checkIntact(subject.species());
+        return kept;
+      }
+      if (base == null || !subject.isWithin(kept.progress(), requireNonNull(base.last())))
+        base = kept.progress();
     }
-    return fold.mark();
+    base = checked(base);
+    var fold = new Fold<>(subject, known, base);
+    Cursor events = known.read(scanAfter(known, base, limit, pulse));
+    StoredEvent event = events.next();
+    for (; event != null && subject.compare(event.meta(), limit) <= 0; event = events.next())
+      fold.step(event, pulse);
+    return new Lookback<>(fold.mark(), position, event == null ? null : event.meta());
   }
 
   /** How the history before one past position differs from that before a later one. */

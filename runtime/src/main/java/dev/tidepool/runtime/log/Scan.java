@@ -3,6 +3,7 @@ package dev.tidepool.runtime.log;
 import dev.tidepool.Metadata;
 import dev.tidepool.Order;
 import dev.tidepool.Selection;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,6 +21,11 @@ public record Scan(
     boolean includesStart) {
   public static Scan of(Selection selection, Order order) {
     return new Scan(selection, order, false, 0, null, false);
+  }
+
+  /** No event, but a place in the order: after all of a lower rank, and before all others. */
+  public static Metadata justBefore(long rank, Order order) {
+    return new Metadata(order == Order.LOG ? rank : -1, "", 0, rank, "", List.of(), null);
   }
 
   public Scan arrivedFrom(long position) {

@@ -15,6 +15,7 @@ import dev.tidepool.Where;
 import dev.tidepool.runtime.aql.Engine;
 import dev.tidepool.runtime.aql.typed.TypedQuery;
 import dev.tidepool.runtime.codec.Payloads;
+import dev.tidepool.runtime.delivery.Alarms;
 import dev.tidepool.runtime.delivery.EventFeed;
 import dev.tidepool.runtime.delivery.Feeds;
 import dev.tidepool.runtime.delivery.Replies;
@@ -70,6 +71,7 @@ public final class Node implements Pond {
     var writer = new LogWriter(log, host.clock(), host.writer());
     var router = new Router(log.identity(), log.end());
     writer.onCommit(router);
+    var settled = new Settled();
     habitat =
         new Habitat(
             host,
@@ -80,7 +82,8 @@ public final class Node implements Pond {
             new Feeds(host, log, router),
             new Watchdog(host, settings.reducerTimeout()),
             new Idlers(host, settings.sleepAfter()),
-            new Settled(),
+            settled,
+            new Alarms(settled),
             new Problems(host.clock()));
     aql = new Engine(log, router, host.clock());
   }

@@ -2,6 +2,9 @@ package dev.tidepool.runtime.twins;
 
 import dev.tidepool.TwinFailedException;
 import dev.tidepool.runtime.delivery.Ongoing;
+import dev.tidepool.runtime.folding.Progress;
+import dev.tidepool.runtime.folding.Pulse;
+import dev.tidepool.runtime.folding.Timeline;
 
 /**
  * A lasting client of one twin, which keeps it awake. The twin calls it, and never waits for it.
@@ -18,6 +21,11 @@ abstract class Follower<S> extends Ongoing {
     position = twin.habitat().log().end();
   }
 
+  /** What of the twin it follows. */
+  Progress<S> pick(Timeline<S, ?> timeline, Pulse pulse) {
+    return timeline.head();
+  }
+
   /** May be called again with the same state. */
   abstract void show(S state);
 
@@ -28,7 +36,7 @@ abstract class Follower<S> extends Ongoing {
   void travelled(long from, long to) {}
 
   @Override
-  protected final void release() {
+  protected void release() {
     twin.unfollow(this);
   }
 }

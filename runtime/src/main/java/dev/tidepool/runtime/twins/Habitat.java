@@ -1,5 +1,6 @@
 package dev.tidepool.runtime.twins;
 
+import dev.tidepool.runtime.delivery.Alarms;
 import dev.tidepool.runtime.delivery.Feeds;
 import dev.tidepool.runtime.horizon.Settled;
 import dev.tidepool.runtime.host.Host;
@@ -19,4 +20,5 @@ public record Habitat(
     Watchdog watchdog,
     Idlers idlers,
     Settled settled,
+    Alarms alarms,
     Problems problems) {}

@@ -1,6 +1,8 @@
 package dev.tidepool.runtime.twins;
 
+import dev.tidepool.Horizon;
 import dev.tidepool.Metadata;
+import dev.tidepool.Order;
 import dev.tidepool.TwinFailedException;
 import dev.tidepool.runtime.delivery.Replies;
 import dev.tidepool.runtime.folding.Progress;
@@ -54,6 +56,7 @@ final class LiveTwin<S, E> extends Route
   private final Pace pace = new Pace();
   private Phase phase = Phase.NEW;
   private Timeline<S, E>.@Nullable Advance advance;
+  private Horizon horizonOfAdvance = Horizon.NONE;
   private long pullUpTo = TO_THE_END;
   private long lastShownAt = NEVER;
   private boolean travelledSinceShown;
@@ -105,6 +108,10 @@ final class LiveTwin<S, E> extends Route
 
   String id() {
     return timeline.subject().id();
+  }
+
+  Order order() {
+    return timeline.subject().species().order();
   }
 
   /** Returns whether it has gone to sleep. */
@@ -208,6 +215,7 @@ final class LiveTwin<S, E> extends Route
         return;
       }
       advance = null;
+      timeline.settle(horizonOfAdvance);
       TwinFailedException failure = timeline.head().failure();
       if (failure != null && known == null) LOG.error(failure.getMessage(), failure.getCause());
       travelledSinceShown |= move.isTimeTravel();
@@ -224,8 +232,10 @@ final class LiveTwin<S, E> extends Route
     long hint = habitat().router().takeFirstUnread(this);
     long firstUnread = broken ? 0 : hint;
     broken = false;
+    horizonOfAdvance = habitat().settled().horizon();
     LogView log = habitat().log().view();
     if (pullUpTo < log.end()) {
+      horizonOfAdvance = Horizon.NONE;
       log = log.before(pullUpTo);
       markUnread(pullUpTo);
       wake();
@@ -242,21 +252,21 @@ final class LiveTwin<S, E> extends Route
   }
 
   private void showFollowers(Pulse pulse) {
-    Progress<S> head = timeline.head();
-    TwinFailedException failure = head.failure();
-    pulse.enter(null);
     for (Follower<S> follower : clients.followers()) {
       if (follower.position > timeline.position()) continue;
+      Progress<S> progress = follower.pick(timeline, pulse);
+      TwinFailedException failure = progress.failure();
+      pulse.enter(null);
       if (failure != null) {
         follower.showFailure(failure);
       } else {
         if (travelledSinceShown && lastShownAt != NEVER)
           follower.travelled(lastShownAt, timeline.position());
-        follower.show(head.state());
+        follower.show(progress.state());
       }
+      pulse.leave();
     }
-    pulse.leave();
-    if (failure != null) return;
+    if (timeline.head().failure() != null) return;
     lastShownAt = timeline.position();
     travelledSinceShown = false;
   }

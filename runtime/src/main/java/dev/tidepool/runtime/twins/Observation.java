@@ -5,7 +5,7 @@ import dev.tidepool.TwinFailedException;
 import org.jspecify.annotations.Nullable;
 
 /** Holds a twin's latest state for an observer, so a slow one skips what it had no time for. */
-final class Observation<S> extends Follower<S> {
+class Observation<S> extends Follower<S> {
   private final Showing<S> showing;
   private @Nullable S state;
   private @Nullable TwinFailedException failure;

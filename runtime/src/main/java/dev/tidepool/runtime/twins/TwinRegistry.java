@@ -56,7 +56,7 @@ public final class TwinRegistry<S, E> implements Twins<S> {
   /** See {@link dev.tidepool.runtime.folding.Timeline#statusAt}. */
   public CompletableFuture<TwinStatus<S>> statusAt(String id, long lamport) {
     return new TwinHandle<>(this, id)
-        .ask(true, (timeline, log, pulse) -> timeline.statusAt(log, lamport, pulse));
+        .askWithHorizon((timeline, log, pulse) -> timeline.statusAt(log, lamport, pulse));
   }
 
   @Override

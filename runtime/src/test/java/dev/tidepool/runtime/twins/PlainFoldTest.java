@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tidepool.Event;
+import dev.tidepool.Horizon;
 import dev.tidepool.Metadata;
 import dev.tidepool.NewEvent;
 import dev.tidepool.Order;
@@ -27,6 +28,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -81,6 +83,7 @@ class PlainFoldTest {
   private MemoryBlockStore disk;
   private Map<String, byte[]> snapshots;
   private List<Written> held;
+  private Horizon horizon;
   private ShuffledHost host;
   private Node node;
   private Twin<Ledger.Account> twin;
@@ -122,6 +125,51 @@ class PlainFoldTest {
     assertAgrees();
   }
 
+  /** The horizon moves with no regard for what is yet to come, so it is often broken. */
+  @Property(tries = 150, seed = "7")
+  void aSettledStateIsThePlainFoldOfWhatLiesBelowTheHorizon(@ForAll long seed) {
+    begin(seed);
+    Recorder<Ledger.Account> observer = null;
+    var possible = new HashSet<>(Set.of(fish.initialState("a")));
+    for (List<Deque<Written>> streams = randomStreams(); !streams.isEmpty(); ) {
+      if (random.nextBoolean()) {
+        deliverChunk(streams);
+      } else {
+        long reach = horizon.lamport() + random.nextInt(1 << random.nextInt(8));
+        horizon = horizon.max(new Horizon(reach, reach + random.nextInt(-40, 40)));
+        node.settled().advanceTo(horizon);
+      }
+      Ledger.Account expected = plainFold(heldBelowHorizon()).state;
+      possible.add(expected);
+      host.runSome(random.nextInt(6));
+      switch (random.nextInt(12)) {
+        case 0, 1, 2 -> assertSettledAgrees();
+        case 3 -> host.letTimePass(3);
+        case 4 -> {
+          if (!held.isEmpty()) assertPastAgrees();
+        }
+        case 5 -> {
+          if (observer != null) continue;
+          observer = new Recorder<>();
+          twin.observeSettled(observer);
+        }
+        case 6, 7, 8 -> {
+          if (observer == null || expected == null) continue;
+          host.runAll();
+          host.letTimePass(2);
+          assertThat(observer.seen).isSubsetOf(possible).endsWith(expected);
+        }
+        case 9 -> {
+          observer = null;
+          if (random.nextBoolean()) node.close();
+          start();
+        }
+        default -> {}
+      }
+    }
+    assertSettledAgrees();
+  }
+
   @Property(tries = 100, seed = "5")
   void aTimeTravelReportsWhatThePlainFoldsDifferIn(@ForAll long seed) {
     begin(seed);
@@ -157,6 +205,7 @@ class PlainFoldTest {
     disk = new MemoryBlockStore();
     snapshots = new HashMap<>();
     held = new ArrayList<>();
+    horizon = Horizon.NONE;
     start();
   }
 
@@ -165,6 +214,7 @@ class PlainFoldTest {
     node =
         new Node(
             host, EventLog.open(disk, random, 1L << random.nextInt(11, 18)), Settings.DEFAULTS);
+    node.settled().advanceTo(horizon);
     twin = node.register(fish).spawn("a");
   }
 
@@ -188,6 +238,28 @@ class PlainFoldTest {
     assertThat(status.failure().isPresent() ? null : status.state()).isEqualTo(expected.state);
     assertThat(List.of(status.events(), status.skipped()))
         .containsExactly(expected.events, expected.skipped);
+  }
+
+  private void assertSettledAgrees() {
+    Outcome expected = plainFold(heldBelowHorizon());
+    if (expected.state == null)
+      assertThatThrownBy(() -> twin.settledState().join()).hasRootCauseMessage("poison");
+    else assertThat(twin.settledState().join()).isEqualTo(expected.state);
+    TwinStatus<Ledger.Account> status = twin.status().join();
+    assertThat(status.horizon()).isEqualTo(horizon);
+    assertThat(status.settledState()).isEqualTo(Optional.ofNullable(expected.state));
+    if (status.settled()) assertThat(plainFold(held)).isEqualTo(expected);
+    else assertThat(heldBelowHorizon()).hasSizeLessThan(held.size());
+  }
+
+  private List<Written> heldBelowHorizon() {
+    return held.stream()
+        .filter(
+            event ->
+                fish.order == Order.TIME
+                    ? event.meta().timestampMicros() < horizon.timeMicros()
+                    : event.meta().lamport() < horizon.lamport())
+        .toList();
   }
 
   private void assertPastAgrees() {
