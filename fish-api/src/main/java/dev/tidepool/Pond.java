@@ -103,6 +103,9 @@ public interface Pond extends AutoCloseable {
    */
   <S> Twins<S> register(Fish<S, ?> fish);
 
+  /** For exports and side effects that must miss nothing, also across restarts. */
+  Consumers consumers();
+
   /** Stores what was published, ends all subscriptions and fails the requests still open. */
   @Override
   void close();

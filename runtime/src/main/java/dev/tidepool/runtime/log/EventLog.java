@@ -159,6 +159,13 @@ public final class EventLog {
     return row == null ? null : Archive.open(shelf, key, row);
   }
 
+  /** The keys that {@link #kept} has a row for, damaged or not. */
+  public List<Long> keptKeys(Shelf shelf) {
+    var keys = new ArrayList<Long>();
+    store.forEach(shelf, (key, row) -> keys.add(key));
+    return keys;
+  }
+
   /** The highest lamport or timestamp of any event; 0 if there is none. */
   public long highest(Order order) {
     StoredEvent newest = view.read(Scan.of(Selection.ALL, order).backwards()).next();

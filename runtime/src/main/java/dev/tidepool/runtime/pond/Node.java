@@ -2,6 +2,7 @@ package dev.tidepool.runtime.pond;
 
 import dev.tidepool.Answer;
 import dev.tidepool.Aql;
+import dev.tidepool.Consumers;
 import dev.tidepool.Event;
 import dev.tidepool.Fish;
 import dev.tidepool.Metadata;
@@ -15,6 +16,7 @@ import dev.tidepool.Where;
 import dev.tidepool.runtime.aql.Engine;
 import dev.tidepool.runtime.aql.typed.TypedQuery;
 import dev.tidepool.runtime.codec.Payloads;
+import dev.tidepool.runtime.consumers.ConsumerRegistry;
 import dev.tidepool.runtime.delivery.Alarms;
 import dev.tidepool.runtime.delivery.EventFeed;
 import dev.tidepool.runtime.delivery.Feeds;
@@ -33,6 +35,7 @@ import dev.tidepool.runtime.twins.Idlers;
 import dev.tidepool.runtime.twins.Settings;
 import dev.tidepool.runtime.twins.TwinRegistry;
 import dev.tidepool.runtime.twins.Watchdog;
+import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -57,6 +60,7 @@ public final class Node implements Pond {
   private final EventLog log;
   private final Habitat habitat;
   private final Engine aql;
+  private final ConsumerRegistry consumers;
   private final Map<String, TwinRegistry<?, ?>> registries = new LinkedHashMap<>();
 
   private final List<Runnable> beforeClose = new CopyOnWriteArrayList<>();
@@ -85,6 +89,7 @@ public final class Node implements Pond {
             settled,
             new Alarms(settled),
             new Problems(host.clock()));
+    consumers = new ConsumerRegistry(habitat);
     aql = new Engine(log, router, host.clock());
   }
 
@@ -194,6 +199,11 @@ public final class Node implements Pond {
     return (Twins<S>) registry;
   }
 
+  @Override
+  public Consumers consumers() {
+    return consumers;
+  }
+
   /** A second caller waits until the first has finished. */
   @Override
   public void close() {
@@ -213,9 +223,11 @@ public final class Node implements Pond {
   }
 
   private void closeOnce() {
+    if (closed) return;
+    // First, so that a handler that is at work can still use the pond.
+    consumers.close(Duration.ofSeconds(PATIENCE_SECONDS));
     List<TwinRegistry<?, ?>> all;
     synchronized (this) {
-      if (closed) return;
       closed = true;
       all = List.copyOf(registries.values());
     }

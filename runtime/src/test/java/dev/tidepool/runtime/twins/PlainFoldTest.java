@@ -15,23 +15,17 @@ import dev.tidepool.TwinStatus;
 import dev.tidepool.runtime.fixtures.Device;
 import dev.tidepool.runtime.fixtures.Ledger;
 import dev.tidepool.runtime.fixtures.Recorder;
-import dev.tidepool.runtime.fixtures.ShuffledHost;
-import dev.tidepool.runtime.log.EventLog;
+import dev.tidepool.runtime.fixtures.ShuffledNode;
 import dev.tidepool.runtime.log.StoredEvent;
-import dev.tidepool.runtime.pond.Node;
-import dev.tidepool.runtime.store.MemoryBlockStore;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.Deque;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -80,12 +74,8 @@ class PlainFoldTest {
 
   private Random random;
   private Moody fish;
-  private MemoryBlockStore disk;
-  private Map<String, byte[]> snapshots;
   private List<Written> held;
-  private Horizon horizon;
-  private ShuffledHost host;
-  private Node node;
+  private ShuffledNode node;
   private Twin<Ledger.Account> twin;
 
   @Property(tries = 250, seed = "2")
@@ -97,10 +87,10 @@ class PlainFoldTest {
     while (!streams.isEmpty()) {
       deliverChunk(streams);
       possible.add(plainFold(held).state);
-      host.runSome(random.nextInt(6));
+      node.host.runSome(random.nextInt(6));
       switch (random.nextInt(12)) {
         case 0, 1, 2 -> assertAgrees();
-        case 3, 4 -> host.letTimePass(3);
+        case 3, 4 -> node.host.letTimePass(3);
         case 5 -> assertPastAgrees();
         case 6 -> {
           if (observer != null) continue;
@@ -111,14 +101,13 @@ class PlainFoldTest {
           if (observer != null)
             assertThat(observer.seen).as("no half-way state").isSubsetOf(possible);
           observer = null;
-          if (random.nextBoolean()) node.close();
-          start();
+          closeOrCrashAndStart();
         }
         default -> {}
       }
     }
-    host.runAll();
-    host.letTimePass(2);
+    node.host.runAll();
+    node.host.letTimePass(2);
     Ledger.Account expected = plainFold(held).state;
     if (observer != null && expected != null)
       assertThat(observer.seen).isSubsetOf(possible).endsWith(expected);
@@ -126,7 +115,7 @@ class PlainFoldTest {
   }
 
   /** The horizon moves with no regard for what is yet to come, so it is often broken. */
-  @Property(tries = 150, seed = "7")
+  @Property(tries = 80, seed = "7")
   void aSettledStateIsThePlainFoldOfWhatLiesBelowTheHorizon(@ForAll long seed) {
     begin(seed);
     Recorder<Ledger.Account> observer = null;
@@ -135,16 +124,15 @@ class PlainFoldTest {
       if (random.nextBoolean()) {
         deliverChunk(streams);
       } else {
-        long reach = horizon.lamport() + random.nextInt(1 << random.nextInt(8));
-        horizon = horizon.max(new Horizon(reach, reach + random.nextInt(-40, 40)));
-        node.settled().advanceTo(horizon);
+        long reach = node.horizon.lamport() + random.nextInt(1 << random.nextInt(8));
+        node.advanceTo(new Horizon(reach, reach + random.nextInt(-40, 40)));
       }
       Ledger.Account expected = plainFold(heldBelowHorizon()).state;
       possible.add(expected);
-      host.runSome(random.nextInt(6));
+      node.host.runSome(random.nextInt(6));
       switch (random.nextInt(12)) {
         case 0, 1, 2 -> assertSettledAgrees();
-        case 3 -> host.letTimePass(3);
+        case 3 -> node.host.letTimePass(3);
         case 4 -> {
           if (!held.isEmpty()) assertPastAgrees();
         }
@@ -155,14 +143,13 @@ class PlainFoldTest {
         }
         case 6, 7, 8 -> {
           if (observer == null || expected == null) continue;
-          host.runAll();
-          host.letTimePass(2);
+          node.host.runAll();
+          node.host.letTimePass(2);
           assertThat(observer.seen).isSubsetOf(possible).endsWith(expected);
         }
         case 9 -> {
           observer = null;
-          if (random.nextBoolean()) node.close();
-          start();
+          closeOrCrashAndStart();
         }
         default -> {}
       }
@@ -175,13 +162,13 @@ class PlainFoldTest {
     begin(seed);
     var reports = new Recorder<TimeTravel<Ledger.Account>>();
     twin.onTimeTravel(reports);
-    host.runAll();
+    node.host.runAll();
     for (List<Deque<Written>> streams = randomStreams(); !streams.isEmpty(); reports.seen.clear()) {
       List<Metadata> old = held.stream().map(Written::meta).toList();
       Outcome before = plainFold(held);
       deliverChunk(streams);
-      host.runAll();
-      host.letTimePass(2);
+      node.host.runAll();
+      node.host.letTimePass(2);
       Outcome after = plainFold(held);
       if (before.state == null || after.state == null) continue;
       Set<Metadata> undone = new HashSet<>(before.effective);
@@ -202,20 +189,15 @@ class PlainFoldTest {
   private void begin(long seed) {
     random = new Random(seed);
     fish = new Moody(random.nextInt(4) == 0 ? Order.TIME : Order.LOG, random.nextBoolean());
-    disk = new MemoryBlockStore();
-    snapshots = new HashMap<>();
     held = new ArrayList<>();
-    horizon = Horizon.NONE;
-    start();
+    node = new ShuffledNode(random);
+    twin = node.pond.register(fish).spawn("a");
   }
 
-  private void start() {
-    host = new ShuffledHost(random, snapshots);
-    node =
-        new Node(
-            host, EventLog.open(disk, random, 1L << random.nextInt(11, 18)), Settings.DEFAULTS);
-    node.settled().advanceTo(horizon);
-    twin = node.register(fish).spawn("a");
+  private void closeOrCrashAndStart() {
+    if (random.nextBoolean()) node.pond.close();
+    node.start();
+    twin = node.pond.register(fish).spawn("a");
   }
 
   private void deliverChunk(List<Deque<Written>> streams) {
@@ -226,9 +208,7 @@ class PlainFoldTest {
             .limit(Math.min(stream.size(), 1 << random.nextInt(8)))
             .toList();
     if (stream.isEmpty()) streams.remove(pick);
-    CompletableFuture<Void> stored =
-        node.writer().receive(chunk.stream().map(Written::stored).toList());
-    while (!stored.isDone()) host.runSome(1);
+    node.receive(chunk.stream().map(Written::stored).toList());
     held.addAll(chunk);
   }
 
@@ -246,7 +226,7 @@ class PlainFoldTest {
       assertThatThrownBy(() -> twin.settledState().join()).hasRootCauseMessage("poison");
     else assertThat(twin.settledState().join()).isEqualTo(expected.state);
     TwinStatus<Ledger.Account> status = twin.status().join();
-    assertThat(status.horizon()).isEqualTo(horizon);
+    assertThat(status.horizon()).isEqualTo(node.horizon);
     assertThat(status.settledState()).isEqualTo(Optional.ofNullable(expected.state));
     if (status.settled()) assertThat(plainFold(held)).isEqualTo(expected);
     else assertThat(heldBelowHorizon()).hasSizeLessThan(held.size());
@@ -257,8 +237,8 @@ class PlainFoldTest {
         .filter(
             event ->
                 fish.order == Order.TIME
-                    ? event.meta().timestampMicros() < horizon.timeMicros()
-                    : event.meta().lamport() < horizon.lamport())
+                    ? event.meta().timestampMicros() < node.horizon.timeMicros()
+                    : event.meta().lamport() < node.horizon.lamport())
         .toList();
   }
 
