@@ -9,9 +9,12 @@ import dev.tidepool.runtime.aeron.AeronSwarm;
 import dev.tidepool.runtime.aeron.HostPort;
 import dev.tidepool.runtime.aeron.SwarmSettings;
 import dev.tidepool.runtime.log.EventLog;
+import dev.tidepool.runtime.log.Scrub;
 import dev.tidepool.runtime.pond.Node;
 import dev.tidepool.runtime.replication.SwarmKey;
 import dev.tidepool.runtime.store.DataFolder;
+import dev.tidepool.runtime.store.DiskWatch;
+import dev.tidepool.runtime.store.EndMark;
 import dev.tidepool.runtime.store.SqliteBlockStore;
 import dev.tidepool.runtime.twins.Settings;
 import java.io.UncheckedIOException;
@@ -139,6 +142,12 @@ public final class Tidepool {
         var host = new AkkaHost(actorSystem, data.resolve("snapshots.db"));
         opened.add(host::close);
         var node = new Node(host, EventLog.open(store, host.random()), settings);
+        var mark = new EndMark(data.resolve("log.end"));
+        opened.add(mark::close);
+        mark.compare(node.log().end(), node.problems());
+        node.writer().onCommit((position, events) -> mark.set(position + events.size()));
+        new Scrub(node.log(), node.problems()).keepChecking(host);
+        DiskWatch.start(data, host, node.problems());
         if (swarmSettings != null) {
           AeronSwarm swarm =
               AeronSwarm.start(

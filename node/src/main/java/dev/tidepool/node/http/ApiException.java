@@ -4,6 +4,8 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import dev.tidepool.AqlException;
 import dev.tidepool.TwinFailedException;
+import dev.tidepool.runtime.log.DamagedLogException;
+import dev.tidepool.runtime.store.DiskFullException;
 import dev.tidepool.runtime.store.StorageException;
 import java.util.concurrent.CompletionException;
 import org.slf4j.Logger;
@@ -34,6 +36,8 @@ public final class ApiException extends RuntimeException {
       return ErrorCode.UNSUPPORTED_FEATURE.because(message);
     if (thrown instanceof AqlException) return ErrorCode.BAD_REQUEST.because(message);
     if (thrown instanceof TwinFailedException) return ErrorCode.TWIN_FAILED.because(message);
+    if (thrown instanceof DiskFullException) return ErrorCode.DISK_FULL.because(message);
+    if (thrown instanceof DamagedLogException) return ErrorCode.LOG_DAMAGED.because(message);
     if (thrown instanceof StorageException) return ErrorCode.INTERNAL.because(message);
     LOG.error("A call failed", thrown);
     return ErrorCode.INTERNAL.because("The node failed to answer. Its log says why.");

@@ -20,7 +20,9 @@ public enum ErrorCode {
   INTERNAL(500),
   TWIN_FAILED(500),
   SERVICE_OVERLOADED(503),
-  SHUTTING_DOWN(503);
+  SHUTTING_DOWN(503),
+  LOG_DAMAGED(503),
+  DISK_FULL(507);
 
   private final int status;
 

@@ -86,9 +86,6 @@ final class Database implements AutoCloseable {
   }
 
   private StorageException failure(SQLException cause) {
-    return new StorageException(
-        "Cannot use %s: %s. Check that the disk has room, and that this user may write there."
-            .formatted(file, cause.getMessage()),
-        cause);
+    return Sqlite.failure("use", file, cause);
   }
 }

@@ -7,15 +7,19 @@ import dev.tidepool.Selection;
 import dev.tidepool.Where;
 import dev.tidepool.runtime.codec.Decoder;
 import dev.tidepool.runtime.log.Cursor;
+import dev.tidepool.runtime.log.DamagedLogException;
 import dev.tidepool.runtime.log.Scan;
 import dev.tidepool.runtime.log.StoredEvent;
 import java.util.Optional;
 import java.util.concurrent.Flow;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** One subscriber's way through the log: the stored matches in order, and then each arrival. */
 public final class EventFeed<E> extends Ongoing implements Flow.Subscription {
+  private static final Logger LOG = LoggerFactory.getLogger(EventFeed.class);
   private static final int EVENTS_PER_TURN = 1_024;
 
   private final Feeds feeds;
@@ -26,7 +30,9 @@ public final class EventFeed<E> extends Ongoing implements Flow.Subscription {
   private final Bookmark bookmark;
   private final AtomicLong demand = new AtomicLong();
   private @Nullable Cursor cursor;
+  private @Nullable StoredEvent undelivered;
   private boolean live;
+  private volatile boolean awaitsMending;
 
   /** Its methods are called one at a time. */
   public interface Sink<E> {
@@ -65,11 +71,17 @@ public final class EventFeed<E> extends Ongoing implements Flow.Subscription {
 
   @Override
   protected void takeTurn() {
-    if (demand.get() == 0) return;
+    if (demand.get() == 0 || awaitsMending) return;
     Cursor events = cursor != null ? cursor : open();
     cursor = events;
     for (int i = 0; i < EVENTS_PER_TURN && demand.get() > 0 && !hasEnded(); i++) {
-      StoredEvent event = events.next();
+      StoredEvent event;
+      try {
+        event = nextThatCounts(events);
+      } catch (DamagedLogException damage) {
+        awaitMending(damage);
+        return;
+      }
       if (event == null) {
         finishCursor();
         return;
@@ -102,8 +114,28 @@ public final class EventFeed<E> extends Ongoing implements Flow.Subscription {
     if (!bookmark.isAllRead()) signal();
   }
 
+  /** Telling a repeat takes a read, so an event is kept until that has succeeded. */
+  private @Nullable StoredEvent nextThatCounts(Cursor events) {
+    while (true) {
+      StoredEvent event = undelivered != null ? undelivered : events.next();
+      undelivered = event;
+      boolean repeat = event != null && bookmark.view().arrivedAsRepeat(event.meta(), selection);
+      undelivered = null;
+      if (!repeat) return event;
+    }
+  }
+
+  private void awaitMending(DamagedLogException damage) {
+    LOG.warn("A subscription waits. {}", damage.getMessage());
+    awaitsMending = true;
+    damage.whenMended(
+        () -> {
+          awaitsMending = false;
+          signal();
+        });
+  }
+
   private void deliver(StoredEvent stored) {
-    if (bookmark.view().arrivedAsRepeat(stored.meta(), selection)) return;
     Optional<Event<E>> event = decoder.read(stored);
     if (event.isEmpty()) return;
     demand.decrementAndGet();

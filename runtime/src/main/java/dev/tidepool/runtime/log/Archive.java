@@ -2,13 +2,9 @@ package dev.tidepool.runtime.log;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import dev.tidepool.Metadata;
+import dev.tidepool.runtime.bytes.ByteReader;
 import dev.tidepool.runtime.bytes.ByteWriter;
-import dev.tidepool.runtime.bytes.DamagedDataException;
-import dev.tidepool.runtime.bytes.Frames;
-import dev.tidepool.runtime.store.BlockStore;
 import dev.tidepool.runtime.store.BlockStore.Shelf;
-import dev.tidepool.runtime.store.StorageException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -21,9 +17,10 @@ final class Archive {
   private static final int TERMS_PER_PAGE = 256;
   private static final int POSTING_BYTES = Integer.BYTES + Long.BYTES;
   private static final int PAGE_BITS = 20;
+  private static final long ALL_BLOCKS = -1;
   private static final long CACHE_BYTES = Math.min(64 << 20, Runtime.getRuntime().maxMemory() / 8);
 
-  private final BlockStore store;
+  private final Shelves shelves;
   private final Cache<Long, EventBlock> blocks =
       Caffeine.newBuilder()
           .executor(Runnable::run)
@@ -37,48 +34,88 @@ final class Archive {
           .<Long, byte[]>weigher((key, page) -> page.length + 100)
           .build();
 
-  Archive(BlockStore store) {
-    this.store = store;
+  Archive(Shelves shelves) {
+    this.shelves = shelves;
   }
 
   /** The blocks of a segment that may hold matches, and the terms to find them by. */
   record Candidates(List<Extent> blocks, Cover cover) {}
 
-  /** Replaces the tail's rows by a segment, in one sync. */
-  Segment seal(Tail tail) {
+  /** Reads what stays in memory of each segment. */
+  List<Segment> load() {
+    var segments = new ArrayList<Segment>();
+    shelves
+        .readAll(Shelf.SEGMENTS)
+        .forEach(
+            (start, row) -> {
+              long expected = Segment.endOf(segments);
+              if (start != expected)
+                throw Damage.beyondRepair(new Damage.Place(Shelf.SEGMENTS, expected));
+              segments.add(Segment.decode(start, row));
+            });
+    return segments;
+  }
+
+  /** Writes the tail's events as a segment, and leaves the sync to the caller. */
+  Segment write(Tail tail) {
     List<StoredEvent> events = tail.events(tail.start(), tail.end());
     var extents = new ArrayList<Extent>();
-    var blockOfRow = new byte[events.size()];
-    var streamEnds = new TreeMap<String, Long>();
+    var manifests = new ArrayList<Manifest>();
     long blockWeight = tail.weight() / Segment.MAX_BLOCKS + 1;
     long weight = 0;
     int first = 0;
     for (int row = 0; row < events.size(); row++) {
-      Metadata meta = events.get(row).meta();
-      boolean last = row + 1 == events.size();
-      blockOfRow[row] = (byte) extents.size();
-      if (last || !events.get(row + 1).meta().stream().equals(meta.stream())) {
-        streamEnds.put(meta.stream(), meta.offset() + 1);
-      }
       weight += events.get(row).weight();
-      if (last || weight >= blockWeight) {
-        extents.add(writeBlock(tail.start() + first, events.subList(first, row + 1)));
+      if (row + 1 == events.size() || weight >= blockWeight) {
+        List<StoredEvent> part = events.subList(first, row + 1);
+        byte[] block = EventBlock.encode(part);
+        shelves.putCompressed(Shelf.BLOCKS, tail.start() + first, block);
+        extents.add(Extent.of(tail.start() + first, part));
+        manifests.add(Manifest.of(part, block));
         first = row + 1;
         weight = 0;
       }
     }
-    int pageCount = tail.termCount() / TERMS_PER_PAGE + 1;
-    Segment segment = Segment.of(extents, streamEnds, pageCount, new TermFilter(tail.termCount()));
-    writePostings(segment, tail, blockOfRow);
-    store.put(Shelf.SEGMENTS, tail.start(), Frames.compressed(segment.encode()));
-    store.clear(Shelf.TAIL);
-    store.sync();
+    var filter = new TermFilter(tail.termCount());
+    tail.terms().forEach(filter::add);
+    Segment segment = describe(extents, manifests, tail.termCount() / TERMS_PER_PAGE + 1, filter);
+    writePostings(segment, tail);
     return segment;
+  }
+
+  /** Writes a segment of one block whose events have yet to be fetched. */
+  Segment writeMissing(Extent extent, TermFilter filter, Manifest manifest) {
+    return describe(List.of(extent), List.of(manifest), 0, filter);
+  }
+
+  void rewritePostings(Segment segment) {
+    var tail = new Tail(segment.extent().start());
+    for (Extent extent : segment.blocks()) block(extent).events().forEach(tail::add);
+    writePostings(segment, tail);
+  }
+
+  /** Reads all of a segment's rows from the disk, and notes those that are damaged. */
+  void check(Segment segment) {
+    shelves.check(Shelf.SEGMENTS, segment.extent().start());
+    shelves.check(Shelf.MANIFESTS, segment.extent().start());
+    for (Extent block : segment.blocks()) shelves.check(Shelf.BLOCKS, block.start());
+    for (int page = 0; page < segment.pages(); page++)
+      shelves.check(Shelf.POSTINGS, keyOf(segment, page));
+  }
+
+  /** The manifest of the segment's block that starts at the position. */
+  Manifest manifest(Segment segment, long start) {
+    var in = new ByteReader(shelves.read(Shelf.MANIFESTS, segment.extent().start()));
+    for (Extent block : segment.blocks()) {
+      Manifest manifest = Manifest.read(in);
+      if (block.start() == start) return manifest;
+    }
+    throw new IllegalArgumentException("No block starts at " + start);
   }
 
   Candidates candidates(Segment segment, Search search, long from, long to) {
     Cover cover = search.cover(term -> Long.bitCount(blocksWith(segment, term)));
-    long mask = cover.isEverything() ? -1 : 0;
+    long mask = cover.isEverything() ? ALL_BLOCKS : 0;
     for (String term : cover.terms()) mask |= blocksWith(segment, term);
     var found = new ArrayList<Extent>();
     for (int i = 0; i < segment.blocks().size(); i++) {
@@ -90,32 +127,39 @@ final class Archive {
   }
 
   EventBlock block(Extent extent) {
-    return blocks.get(extent.start(), key -> EventBlock.decode(read(Shelf.BLOCKS, key)));
+    return blocks.get(extent.start(), key -> EventBlock.decode(shelves.read(Shelf.BLOCKS, key)));
   }
 
-  /** The content of a stored frame, or an error that says where the damage is. */
-  static byte[] open(Shelf shelf, long key, byte @Nullable [] frame) {
-    if (frame == null) throw damaged(shelf, key, "it is missing");
-    try {
-      return Frames.open(frame);
-    } catch (DamagedDataException e) {
-      throw damaged(shelf, key, String.valueOf(e.getMessage()));
+  byte @Nullable [] cachedBlock(long start) {
+    EventBlock block = blocks.getIfPresent(start);
+    return block == null ? null : block.bytes();
+  }
+
+  /** Where the segment starts that a page of postings belongs to. */
+  static long positionOfPage(long key) {
+    return key >>> PAGE_BITS;
+  }
+
+  private Segment describe(
+      List<Extent> extents, List<Manifest> manifests, int pageCount, TermFilter filter) {
+    var streamEnds = new TreeMap<String, Long>();
+    var out = new ByteWriter();
+    for (Manifest manifest : manifests) {
+      for (Span span : manifest.spans()) streamEnds.put(span.stream(), span.to());
+      manifest.write(out);
     }
+    Segment segment = Segment.of(extents, streamEnds, pageCount, filter);
+    shelves.putCompressed(Shelf.MANIFESTS, segment.extent().start(), out.toBytes());
+    shelves.putCompressed(Shelf.SEGMENTS, segment.extent().start(), segment.encode());
+    return segment;
   }
 
-  static StorageException damaged(Shelf shelf, long key, String reason) {
-    return new StorageException(
-        ("The log is damaged at row %d of %s: %s. Restore the folder from a backup, "
-                + "or start on an empty one and let the swarm fill it.")
-            .formatted(key, shelf, reason));
-  }
-
-  private Extent writeBlock(long start, List<StoredEvent> events) {
-    store.put(Shelf.BLOCKS, start, Frames.compressed(EventBlock.encode(events)));
-    return Extent.of(start, events);
-  }
-
-  private void writePostings(Segment segment, Tail tail, byte[] blockOfRow) {
+  private void writePostings(Segment segment, Tail tail) {
+    var blockOfRow = new byte[(int) (tail.end() - tail.start())];
+    for (int i = 0; i < segment.blocks().size(); i++) {
+      int first = (int) (segment.blocks().get(i).start() - tail.start());
+      Arrays.fill(blockOfRow, first, blockOfRow.length, (byte) i);
+    }
     var postings = new ByteWriter[segment.pages()];
     Arrays.setAll(postings, page -> new ByteWriter());
     var posting = ByteBuffer.allocate(POSTING_BYTES);
@@ -123,31 +167,32 @@ final class Archive {
         (term, rows) -> {
           long mask = 0;
           for (int row : rows) mask |= 1L << blockOfRow[row];
-          segment.filter().add(term);
           posting.clear().putInt(term.hashCode()).putLong(mask);
           postings[pageOf(segment, term)].writeRaw(posting.array());
         });
     for (int page = 0; page < postings.length; page++) {
-      store.put(Shelf.POSTINGS, keyOf(segment, page), Frames.compressed(postings[page].toBytes()));
+      shelves.putCompressed(Shelf.POSTINGS, keyOf(segment, page), postings[page].toBytes());
     }
   }
 
   /** Terms are told apart by hash alone. A clash only adds candidates. */
   private long blocksWith(Segment segment, String term) {
     if (!segment.mayHave(term)) return 0;
-    var page =
-        ByteBuffer.wrap(
-            pages.get(keyOf(segment, pageOf(segment, term)), key -> read(Shelf.POSTINGS, key)));
+    if (segment.pages() == 0) return ALL_BLOCKS;
+    ByteBuffer page;
+    try {
+      long key = keyOf(segment, pageOf(segment, term));
+      page = ByteBuffer.wrap(pages.get(key, unused -> shelves.read(Shelf.POSTINGS, key)));
+    } catch (DamagedLogException e) {
+      // Until the page is made anew, the read is only slower.
+      return ALL_BLOCKS;
+    }
     int hash = term.hashCode();
     long mask = 0;
     for (int at = 0; at < page.limit(); at += POSTING_BYTES) {
       if (page.getInt(at) == hash) mask |= page.getLong(at + Integer.BYTES);
     }
     return mask;
-  }
-
-  private byte[] read(Shelf shelf, long key) {
-    return open(shelf, key, store.get(shelf, key));
   }
 
   private static int pageOf(Segment segment, String term) {

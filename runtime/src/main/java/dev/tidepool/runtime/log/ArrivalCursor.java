@@ -2,6 +2,7 @@ package dev.tidepool.runtime.log;
 
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.List;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -49,6 +50,14 @@ public final class ArrivalCursor implements Cursor {
     return position;
   }
 
+  /**
+   * Goes past the block at which {@link #next} has just failed, and tells what it holds. The caller
+   * must not take later events of those streams for the next ones.
+   */
+  public List<Span> skipDamagedBlock() {
+    return view.manifestAt(blocks.remove().start()).streams();
+  }
+
   private boolean openNextSource() {
     if (inTail) return false;
     while (blocks.isEmpty() && nextSegment < view.segments().size()) {
@@ -59,7 +68,7 @@ public final class ArrivalCursor implements Cursor {
       blocks.addAll(candidates.blocks());
       cover = candidates.cover();
     }
-    Extent extent = blocks.poll();
+    Extent extent = blocks.peek();
     if (extent == null) {
       inTail = true;
       source = view.tail()::event;
@@ -67,6 +76,7 @@ public final class ArrivalCursor implements Cursor {
       rows = view.tail().rows(search, position, view.end());
     } else {
       EventBlock block = view.block(extent);
+      blocks.remove();
       source = block::event;
       sourceStart = extent.start();
       rows = view.rowsOf(block, extent, cover, position);

@@ -10,7 +10,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads events lazily. It holds nothing that needs closing. */
 public interface Cursor {
-  /** The next event, or null at the end. */
+  /**
+   * The next event, or null at the end.
+   *
+   * @throws DamagedLogException and stays where it is, if it needs a block that is damaged
+   */
   @Nullable StoredEvent next();
 
   default Cursor filter(Predicate<StoredEvent> keep) {

@@ -9,6 +9,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -36,10 +37,19 @@ public final class EventBlock {
   private final int[] terms;
   private final int[] payloadStarts;
 
+  /** A block, and all text in it: tags, keys, streams and app ids. */
+  @SuppressWarnings("ArrayRecordComponent")
+  record Encoded(byte[] bytes, Set<String> words) {}
+
+  /** The same events always give the same bytes. */
   public static byte[] encode(List<StoredEvent> events) {
+    return encodeWithWords(events).bytes;
+  }
+
+  static Encoded encodeWithWords(List<StoredEvent> events) {
     var encoder = new Encoder(events.size());
     for (StoredEvent event : events) encoder.add(event);
-    return encoder.finish(events);
+    return new Encoded(encoder.finish(events), encoder.wordNumbers.keySet());
   }
 
   /** Throws a {@link DamagedDataException} for bytes that are no block. */
@@ -119,6 +129,10 @@ public final class EventBlock {
       }
     }
     return Arrays.copyOf(rows, found);
+  }
+
+  byte[] bytes() {
+    return bytes;
   }
 
   int heapBytes() {

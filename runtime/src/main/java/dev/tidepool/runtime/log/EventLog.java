@@ -2,10 +2,8 @@ package dev.tidepool.runtime.log;
 
 import dev.tidepool.OffsetMap;
 import dev.tidepool.Order;
-import dev.tidepool.Selection;
 import dev.tidepool.runtime.bytes.ByteReader;
 import dev.tidepool.runtime.bytes.ByteWriter;
-import dev.tidepool.runtime.bytes.Frames;
 import dev.tidepool.runtime.store.BlockStore;
 import dev.tidepool.runtime.store.BlockStore.Shelf;
 import java.util.ArrayList;
@@ -15,7 +13,6 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListMap;
-import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.ToLongFunction;
 import java.util.random.RandomGenerator;
@@ -29,7 +26,8 @@ public final class EventLog {
   /** A tail of this weight makes 64 blocks of about 500 factory events each. */
   public static final long DEFAULT_TAIL_BYTES = 4 << 20;
 
-  private final BlockStore store;
+  private final Shelves shelves;
+  private final TailRows tailRows;
   private final long tailBytes;
   private final LogView.Shared shared;
   private final long runId;
@@ -52,25 +50,21 @@ public final class EventLog {
   }
 
   private EventLog(BlockStore store, RandomGenerator random, long tailBytes) {
-    this.store = store;
+    shelves = new Shelves(store);
+    var archive = new Archive(shelves);
+    tailRows = new TailRows(shelves, archive);
     this.tailBytes = tailBytes;
-    byte[] id = identify(store, random);
+    byte[] id = identify(random);
     runId = random.nextLong(1, 1L << 53);
-    shared =
-        new LogView.Shared(
-            new Identity(id, runId), new Archive(store), ConcurrentHashMap.newKeySet());
-    load(
-        store,
-        Shelf.RUNS,
-        (start, row) -> runIdsByStart.put(start, new ByteReader(row).readNumber()));
-    load(
-        store,
-        Shelf.SHARED_KEYS,
-        (start, row) -> {
-          for (var in = new ByteReader(row); in.remaining() > 0; )
-            shared.sharedKeys().add(in.readText());
-        });
-    view = loadEvents(store, shared, nextOffsets);
+    shared = new LogView.Shared(new Identity(id, runId), archive, ConcurrentHashMap.newKeySet());
+    shelves
+        .readAll(Shelf.RUNS)
+        .forEach((start, row) -> runIdsByStart.put(start, new ByteReader(row).readNumber()));
+    for (byte[] row : shelves.readAll(Shelf.SHARED_KEYS).values()) {
+      for (var in = new ByteReader(row); in.remaining() > 0; )
+        shared.sharedKeys().add(in.readText());
+    }
+    view = loadEvents();
     runStart = view.end();
     runIdsByStart.put(runStart, runId);
   }
@@ -143,33 +137,35 @@ public final class EventLog {
   }
 
   public ImportProgress importProgress(long importId) {
-    byte[] row = store.get(Shelf.IMPORTS, importId);
-    return row == null
-        ? ImportProgress.NONE
-        : ImportProgress.readFrom(new ByteReader(Archive.open(Shelf.IMPORTS, importId, row)));
+    byte[] row = shelves.find(Shelf.IMPORTS, importId);
+    return row == null ? ImportProgress.NONE : ImportProgress.readFrom(new ByteReader(row));
   }
 
   /**
    * What {@link LogWriter#keep} last stored there, or null.
    *
-   * @throws StorageException if it is damaged
+   * @throws DamagedLogException if both it and its copy are damaged
    */
   public byte @Nullable [] kept(Shelf shelf, long key) {
-    byte[] row = store.get(shelf, key);
-    return row == null ? null : Archive.open(shelf, key, row);
+    return shelves.find(shelf, key);
   }
 
   /** The keys that {@link #kept} has a row for, damaged or not. */
   public List<Long> keptKeys(Shelf shelf) {
-    var keys = new ArrayList<Long>();
-    store.forEach(shelf, (key, row) -> keys.add(key));
-    return keys;
+    return shelves.keys(shelf);
   }
 
-  /** The highest lamport or timestamp of any event; 0 if there is none. */
+  /** The highest lamport or timestamp of any event; 0 if there is none. It reads no block. */
   public long highest(Order order) {
-    StoredEvent newest = view.read(Scan.of(Selection.ALL, order).backwards()).next();
-    return newest == null ? 0 : order.rank(newest.meta());
+    return view.highest(order);
+  }
+
+  Shelves shelves() {
+    return shelves;
+  }
+
+  TailRows tailRows() {
+    return tailRows;
   }
 
   /** The log with the staged events. Only the writer may read it. */
@@ -188,7 +184,7 @@ public final class EventLog {
   }
 
   void stageRow(Shelf shelf, long key, byte[] content) {
-    stagedRows.add(() -> store.put(shelf, key, Frames.plain(content)));
+    stagedRows.add(() -> shelves.put(shelf, key, content));
   }
 
   void stageSharedKey(String key) {
@@ -211,14 +207,14 @@ public final class EventLog {
     long start = view.end();
     List<StoredEvent> events = view.tail().events(start, view.tail().end());
     if (events.isEmpty() && stagedImports.isEmpty() && stagedRows.isEmpty()) return events;
-    byte[] row = events.isEmpty() ? null : Frames.plain(EventBlock.encode(events));
-    if (row != null && start == runStart) put(Shelf.RUNS, start, out -> out.writeNumber(runId));
+    if (!events.isEmpty() && start == runStart)
+      put(Shelf.RUNS, start, out -> out.writeNumber(runId));
     if (!stagedSharedKeys.isEmpty())
       put(Shelf.SHARED_KEYS, start, out -> stagedSharedKeys.forEach(out::writeText));
     stagedImports.forEach((id, progress) -> put(Shelf.IMPORTS, id, progress::writeTo));
     stagedRows.forEach(Runnable::run);
-    if (row != null) store.put(Shelf.TAIL, start, row);
-    store.sync();
+    if (!events.isEmpty()) tailRows.put(start, events);
+    shelves.sync();
     shared.sharedKeys().addAll(stagedSharedKeys);
     synchronized (this) {
       view = staged();
@@ -249,59 +245,35 @@ public final class EventLog {
 
   void sealTail() {
     var segments = new ArrayList<>(view.segments());
-    segments.add(shared.archive().seal(view.tail()));
+    tailRows.seal(view.tail(), segments);
     view = new LogView(shared, List.copyOf(segments), new Tail(view.end()), view.end());
   }
 
   private void put(Shelf shelf, long key, Consumer<ByteWriter> content) {
     var out = new ByteWriter();
     content.accept(out);
-    store.put(shelf, key, Frames.plain(out.toBytes()));
+    shelves.put(shelf, key, out.toBytes());
   }
 
-  private static byte[] identify(BlockStore store, RandomGenerator random) {
-    if (store.get(Shelf.IDENTITY, 0) == null) {
-      store.put(Shelf.IDENTITY, 0, Frames.plain(Identity.newId(random)));
-      store.sync();
+  private byte[] identify(RandomGenerator random) {
+    byte[] id = shelves.readAll(Shelf.IDENTITY).get(0L);
+    if (id == null) {
+      id = Identity.newId(random);
+      shelves.put(Shelf.IDENTITY, 0, id);
+      shelves.sync();
     }
-    return Archive.open(Shelf.IDENTITY, 0, store.get(Shelf.IDENTITY, 0));
+    return id;
   }
 
-  private static LogView loadEvents(
-      BlockStore store, LogView.Shared shared, Map<String, Long> nextOffsets) {
-    var segments = new ArrayList<Segment>();
-    load(
-        store,
-        Shelf.SEGMENTS,
-        (start, row) -> {
-          checkFollows(Shelf.SEGMENTS, endOf(segments), start);
-          Segment segment = Segment.decode(start, row);
-          segments.add(segment);
-          nextOffsets.putAll(segment.streamEnds());
-        });
-    var tail = new Tail(endOf(segments));
-    load(
-        store,
-        Shelf.TAIL,
-        (start, row) -> {
-          checkFollows(Shelf.TAIL, tail.end(), start);
-          for (StoredEvent event : EventBlock.decode(row).events()) {
-            tail.add(event);
-            nextOffsets.put(event.meta().stream(), event.meta().offset() + 1);
-          }
-        });
+  private LogView loadEvents() {
+    List<Segment> segments = shared.archive().load();
+    Tail tail = tailRows.load(segments);
+    for (Segment segment : segments) {
+      nextOffsets.putAll(segment.streamEnds());
+      if (segment.pages() == 0) shared.archive().check(segment);
+    }
+    for (StoredEvent event : tail.events(tail.start(), tail.end()))
+      nextOffsets.put(event.meta().stream(), event.meta().offset() + 1);
     return new LogView(shared, List.copyOf(segments), tail, tail.end());
-  }
-
-  private static long endOf(List<Segment> segments) {
-    return segments.isEmpty() ? 0 : segments.get(segments.size() - 1).extent().end();
-  }
-
-  private static void checkFollows(Shelf shelf, long expected, long found) {
-    if (found != expected) throw Archive.damaged(shelf, expected, "it is missing");
-  }
-
-  private static void load(BlockStore store, Shelf shelf, BiConsumer<Long, byte[]> visitor) {
-    store.forEach(shelf, (key, frame) -> visitor.accept(key, Archive.open(shelf, key, frame)));
   }
 }

@@ -6,10 +6,13 @@ import dev.tidepool.Metadata;
 import dev.tidepool.OffsetMap;
 import dev.tidepool.Order;
 import dev.tidepool.Selection;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.ToLongFunction;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -94,9 +97,46 @@ public final class LogView {
         this, new Search.FromOffsets(selected(Selection.ALL), firstWanted), from);
   }
 
+  /**
+   * Reads for a peer that has lost these spans: of each, what is held and sound from its start on.
+   * It stops once it has so much weight.
+   */
+  public List<StoredEvent> readSpans(List<Span> spans, long maxWeight) {
+    var open = new HashMap<String, Span>();
+    for (Span span : spans) if (span.from() < span.to()) open.put(span.stream(), span);
+    ArrivalCursor cursor =
+        arrivals(0, stream -> open.containsKey(stream) ? open.get(stream).from() : Long.MAX_VALUE);
+    var events = new ArrayList<StoredEvent>();
+    for (long weight = 0; weight < maxWeight && !open.isEmpty(); ) {
+      try {
+        StoredEvent event = cursor.next();
+        if (event == null) break;
+        events.add(event);
+        weight += event.weight();
+        Metadata meta = event.meta();
+        open.computeIfPresent(
+            meta.stream(), (stream, span) -> meta.offset() + 1 < span.to() ? span : null);
+      } catch (DamagedLogException e) {
+        for (Span lost : cursor.skipDamagedBlock())
+          open.computeIfPresent(
+              lost.stream(), (stream, span) -> lost.to() <= span.from() ? span : null);
+      }
+    }
+    return events;
+  }
+
   /** The events with this idempotency key, in order of arrival. */
   public ArrivalCursor withKey(String key) {
     return new ArrivalCursor(this, new Search.Keyed(key), 0);
+  }
+
+  /** True also if the answer lies in a damaged block. */
+  boolean mayHoldKey(String key) {
+    try {
+      return withKey(key).next() != null;
+    } catch (DamagedLogException e) {
+      return true;
+    }
   }
 
   /** Whether another event may have this one's idempotency key. It is quick, and seldom true. */
@@ -153,6 +193,19 @@ public final class LogView {
     int index = segments.size();
     while (index > 0 && segments.get(index - 1).extent().end() > position) index--;
     return index;
+  }
+
+  long highest(Order order) {
+    LongStream sealed = segments.stream().mapToLong(segment -> segment.extent().maxRank(order));
+    return LongStream.concat(sealed, tail.highest(order, end).stream()).max().orElse(0);
+  }
+
+  Segment segmentWith(long position) {
+    return segments.get(segmentAt(position));
+  }
+
+  Manifest manifestAt(long blockStart) {
+    return shared.archive.manifest(segmentWith(blockStart), blockStart);
   }
 
   Tail tail() {

@@ -24,6 +24,7 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
@@ -54,6 +55,7 @@ public final class LogWriter implements AutoCloseable {
   private final ReentrantLock committing = new ReentrantLock();
   private long earliestMicros = Long.MIN_VALUE;
   private volatile boolean readOnly;
+  private volatile Consumer<String> failures = LOG::warn;
   private volatile boolean closed;
 
   /** Hears of each commit after its sync, in order, one call at a time. */
@@ -80,6 +82,11 @@ public final class LogWriter implements AutoCloseable {
 
   public void onCommit(Listener listener) {
     listeners.add(listener);
+  }
+
+  /** Hears why the disk has refused a write. */
+  public void onFailure(Consumer<String> listener) {
+    failures = listener;
   }
 
   public CompletableFuture<List<Metadata>> publish(List<Draft> batch) {
@@ -177,6 +184,19 @@ public final class LogWriter implements AutoCloseable {
     readOnly = true;
   }
 
+  /** Has the store to itself for a task, unless the writer has closed by then. */
+  void betweenCommits(Runnable task) {
+    executor.execute(
+        () -> {
+          committing.lock();
+          try {
+            if (!closed) task.run();
+          } finally {
+            committing.unlock();
+          }
+        });
+  }
+
   /** Commits what is waiting. Later calls give failed futures. */
   @Override
   public void close() {
@@ -226,7 +246,7 @@ public final class LogWriter implements AutoCloseable {
     try {
       if (commitWaiting() && log.isTailFull()) log.sealTail();
     } catch (StorageException e) {
-      LOG.warn("The log's tail stays unsealed for now. {}", e.getMessage());
+      failures.accept("The log's tail stays unsealed for now. " + e.getMessage());
     } finally {
       committing.unlock();
     }
@@ -247,6 +267,7 @@ public final class LogWriter implements AutoCloseable {
       events = log.commit();
     } catch (RuntimeException | Error e) {
       log.abandon();
+      if (e instanceof StorageException) failures.accept(String.valueOf(e.getMessage()));
       for (Job<?> job : jobs) job.future.completeExceptionally(e);
       return false;
     }
@@ -335,7 +356,7 @@ public final class LogWriter implements AutoCloseable {
       Metadata meta = event.meta();
       if (meta.offset() != log.nextStagedOffset(meta.stream())) continue;
       String key = meta.idempotencyKey();
-      if (key != null && log.staged().withKey(key).next() != null) log.stageSharedKey(key);
+      if (key != null && log.staged().mayHoldKey(key)) log.stageSharedKey(key);
       log.stage(event);
       highest = Math.max(highest, meta.lamport());
     }
@@ -353,8 +374,13 @@ public final class LogWriter implements AutoCloseable {
       this.staging = staging;
     }
 
+    /** Each job reads before it stages an event, so damage fails it alone. */
     void stage() {
-      result = staging.get();
+      try {
+        result = staging.get();
+      } catch (DamagedLogException e) {
+        future.completeExceptionally(e);
+      }
     }
 
     void succeed() {

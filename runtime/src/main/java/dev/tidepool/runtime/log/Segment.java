@@ -12,7 +12,8 @@ import java.util.Map;
  * posting list is one {@code long} with a bit per block.
  *
  * @param streamEnds for each stream with events here, the offset after its last
- * @param pages how many pages the postings are spread over, by the hash of their terms
+ * @param pages how many pages the postings are spread over, by the hash of their terms; 0 for a
+ *     segment that stands for a damaged commit, which has only its filter
  */
 record Segment(
     Extent extent,
@@ -26,6 +27,10 @@ record Segment(
       List<Extent> blocks, Map<String, Long> streamEnds, int pages, TermFilter filter) {
     Extent whole = blocks.stream().reduce(Extent::joinedWith).orElseThrow();
     return new Segment(whole, List.copyOf(blocks), streamEnds, pages, filter);
+  }
+
+  static long endOf(List<Segment> segments) {
+    return segments.isEmpty() ? 0 : segments.get(segments.size() - 1).extent().end();
   }
 
   static Segment decode(long start, byte[] bytes) {

@@ -47,7 +47,13 @@ final class SortedCursor implements Cursor {
   public @Nullable StoredEvent next() {
     while (!unopened.isEmpty()
         && (runs.isEmpty() || unopened.element().firstRank <= scan.rank(runs.element().head()))) {
-      unopened.remove().open.run();
+      Unopened next = unopened.remove();
+      try {
+        next.open.run();
+      } catch (DamagedLogException e) {
+        unopened.add(next);
+        throw e;
+      }
     }
     Run run = runs.poll();
     if (run == null) return null;
@@ -86,8 +92,10 @@ final class SortedCursor implements Cursor {
         sorted(view.rowsOf(block, extent, cover, scan.from()), block::event, part);
     if (events.isEmpty()) return;
     if (heldBytes > MAX_HELD_BYTES && events.size() > FEW) {
-      Scan rest = scan.startingAfter(events.get(FEW - 1).meta());
-      runs.add(new Run(List.copyOf(events.subList(0, FEW)), () -> openBlock(extent, cover, rest)));
+      Metadata last = events.get(FEW - 1).meta();
+      var rest =
+          new Unopened(scan.rank(last), () -> openBlock(extent, cover, scan.startingAfter(last)));
+      runs.add(new Run(List.copyOf(events.subList(0, FEW)), () -> unopened.add(rest)));
     } else {
       long bytes = (long) block.heapBytes() * events.size() / block.size();
       heldBytes += bytes;

@@ -5,6 +5,8 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiConsumer;
 import java.util.stream.IntStream;
@@ -30,6 +32,10 @@ final class Tail {
 
   long end() {
     return start + size;
+  }
+
+  boolean isEmpty() {
+    return size == 0;
   }
 
   long weight() {
@@ -71,7 +77,7 @@ final class Tail {
 
   /** A position before which every event of this tail has a lower rank. */
   long firstReaching(Order order, long rank, long to) {
-    long[] highest = order == Order.LOG ? columns.highestLamport : columns.highestTimestamp;
+    long[] highest = columns.highest(order);
     int low = 0;
     int high = (int) Math.max(0, to - start);
     while (low < high) {
@@ -82,8 +88,19 @@ final class Tail {
     return start + low;
   }
 
+  /** The highest rank before a position. */
+  OptionalLong highest(Order order, long to) {
+    return to <= start
+        ? OptionalLong.empty()
+        : OptionalLong.of(columns.highest(order)[(int) (to - start) - 1]);
+  }
+
   void forEachTerm(BiConsumer<String, int[]> visitor) {
     rowsByTerm.forEach((term, rows) -> visitor.accept(term, rows.between(0, size)));
+  }
+
+  Set<String> terms() {
+    return rowsByTerm.keySet();
   }
 
   int termCount() {
@@ -119,6 +136,10 @@ final class Tail {
       events[row] = event;
       raise(highestLamport, row, event.meta().lamport());
       raise(highestTimestamp, row, event.meta().timestampMicros());
+    }
+
+    long[] highest(Order order) {
+      return order == Order.LOG ? highestLamport : highestTimestamp;
     }
 
     Columns doubled() {

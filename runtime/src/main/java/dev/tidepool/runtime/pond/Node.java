@@ -28,6 +28,7 @@ import dev.tidepool.runtime.host.Problems;
 import dev.tidepool.runtime.log.Draft;
 import dev.tidepool.runtime.log.EventLog;
 import dev.tidepool.runtime.log.LogWriter;
+import dev.tidepool.runtime.log.Mender;
 import dev.tidepool.runtime.replication.SwarmView;
 import dev.tidepool.runtime.routing.Router;
 import dev.tidepool.runtime.twins.Habitat;
@@ -61,6 +62,7 @@ public final class Node implements Pond {
   private final Habitat habitat;
   private final Engine aql;
   private final ConsumerRegistry consumers;
+  private final Mender mender;
   private final Map<String, TwinRegistry<?, ?>> registries = new LinkedHashMap<>();
 
   private final List<Runnable> beforeClose = new CopyOnWriteArrayList<>();
@@ -91,6 +93,8 @@ public final class Node implements Pond {
             new Problems(host.clock()));
     consumers = new ConsumerRegistry(habitat);
     aql = new Engine(log, router, host.clock());
+    writer.onFailure(problems());
+    mender = new Mender(log, writer, host::schedule, problems());
   }
 
   public Engine aql() {
@@ -103,6 +107,10 @@ public final class Node implements Pond {
 
   public LogWriter writer() {
     return habitat.writer();
+  }
+
+  public Mender mender() {
+    return mender;
   }
 
   public Settled settled() {

@@ -10,16 +10,40 @@ import org.jspecify.annotations.Nullable;
  */
 public interface BlockStore extends AutoCloseable {
   enum Shelf {
-    IDENTITY,
-    RUNS,
     TAIL,
-    SEGMENTS,
     BLOCKS,
     POSTINGS,
-    SHARED_KEYS,
-    IMPORTS,
-    ROSTER,
-    CONSUMERS
+    IDENTITY_COPY,
+    IDENTITY(IDENTITY_COPY),
+    RUNS_COPY,
+    RUNS(RUNS_COPY),
+    SEGMENTS_COPY,
+    SEGMENTS(SEGMENTS_COPY),
+    MANIFESTS_COPY,
+    MANIFESTS(MANIFESTS_COPY),
+    SHARED_KEYS_COPY,
+    SHARED_KEYS(SHARED_KEYS_COPY),
+    IMPORTS_COPY,
+    IMPORTS(IMPORTS_COPY),
+    ROSTER_COPY,
+    ROSTER(ROSTER_COPY),
+    CONSUMERS_COPY,
+    CONSUMERS(CONSUMERS_COPY);
+
+    private final @Nullable Shelf copy;
+
+    Shelf() {
+      copy = null;
+    }
+
+    Shelf(Shelf copy) {
+      this.copy = copy;
+    }
+
+    /** Where the log keeps these rows a second time, since no peer could give them back. */
+    public @Nullable Shelf copy() {
+      return copy;
+    }
   }
 
   byte @Nullable [] get(Shelf shelf, long key);

@@ -10,7 +10,10 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.util.Set;
+import java.util.SplittableRandom;
 import java.util.concurrent.ConcurrentHashMap;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** A node's folder, held by one pond at a time. */
 public final class DataFolder implements AutoCloseable {
@@ -19,6 +22,7 @@ public final class DataFolder implements AutoCloseable {
   /** What the format file says while a backup is being written. */
   public static final String UNFINISHED = "unfinished";
 
+  private static final Logger LOG = LoggerFactory.getLogger(DataFolder.class);
   private static final int FORMAT = 1;
 
   // Closing any channel to a file drops the whole process's lock on it, so a second attempt in this
@@ -27,6 +31,11 @@ public final class DataFolder implements AutoCloseable {
 
   // Windows bars other processes from a locked range, and they should still read the owner's id.
   private static final long LOCKED_BYTE = 1 << 20;
+
+  private static final String RESERVE_FILE = "tidepool.reserve";
+
+  /** Opening a SQLite file takes 32 KiB of the disk, even to read it. */
+  private static final int RESERVE_BYTES = 256 << 10;
 
   private final Path path;
   private final FileChannel lock;
@@ -53,7 +62,7 @@ public final class DataFolder implements AutoCloseable {
       }
     } catch (IOException e) {
       throw new StorageException(
-          "Cannot use %s as a data folder (%s). Name a folder that this user may write to."
+          "Cannot use %s as a data folder (%s). Name a folder that this user may write to, on a disk with room."
               .formatted(folder, e),
           e);
     }
@@ -63,8 +72,22 @@ public final class DataFolder implements AutoCloseable {
     return path.resolve(name);
   }
 
+  /** Sets room aside, which is given up when the folder is claimed on a full disk. */
+  synchronized void keepReserve() {
+    Path reserve = resolve(RESERVE_FILE);
+    if (!lock.isOpen() || reserve.toFile().length() == RESERVE_BYTES) return;
+    // Zeros would take no room on a file system that compresses.
+    var noise = new byte[RESERVE_BYTES];
+    new SplittableRandom().nextBytes(noise);
+    try {
+      Files.write(reserve, noise);
+    } catch (IOException e) {
+      LOG.debug("No room is set aside for now.", e);
+    }
+  }
+
   @Override
-  public void close() {
+  public synchronized void close() {
     try {
       lock.close();
     } catch (IOException e) {
@@ -97,6 +120,8 @@ public final class DataFolder implements AutoCloseable {
       if (channel.tryLock(LOCKED_BYTE, 1, false) == null) {
         throw inUse(folder, "process " + Files.readString(file).strip());
       }
+      if (folder.toFile().getUsableSpace() < RESERVE_BYTES)
+        Files.deleteIfExists(folder.resolve(RESERVE_FILE));
       channel.truncate(0).write(UTF_8.encode(ProcessHandle.current().pid() + "\n"));
       stampFormat(folder);
       return channel;

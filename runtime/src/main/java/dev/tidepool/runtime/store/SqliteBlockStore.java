@@ -5,14 +5,19 @@ import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 import org.sqlite.SQLiteConfig.SynchronousMode;
 
 /** A table per shelf. Readers have a connection of their own, so they never wait for a sync. */
 public final class SqliteBlockStore implements BlockStore {
+  private static final EnumSet<Shelf> LARGE =
+      EnumSet.of(Shelf.BLOCKS, Shelf.POSTINGS, Shelf.MANIFESTS, Shelf.MANIFESTS_COPY);
+
   private final Path file;
   private final Session writer;
   private final Session reader;
@@ -34,6 +39,7 @@ public final class SqliteBlockStore implements BlockStore {
                 + " (key INTEGER PRIMARY KEY, block BLOB NOT NULL)");
       }
       store.sync();
+      store.checkPages();
       return store;
     } catch (StorageException e) {
       store.close();
@@ -46,7 +52,7 @@ public final class SqliteBlockStore implements BlockStore {
     synchronized (reader) {
       try (ResultSet row =
           reader.bind("SELECT block FROM " + shelf + " WHERE key = ?", key).executeQuery()) {
-        return row.next() ? row.getBytes(1) : null;
+        return row.next() ? blockOf(row, 1) : null;
       } catch (SQLException e) {
         throw reader.failed("read", e);
       }
@@ -58,7 +64,7 @@ public final class SqliteBlockStore implements BlockStore {
     synchronized (reader) {
       try (ResultSet rows =
           reader.bind("SELECT key, block FROM " + shelf + " ORDER BY key").executeQuery()) {
-        while (rows.next()) visitor.accept(rows.getLong(1), rows.getBytes(2));
+        while (rows.next()) visitor.accept(rows.getLong(1), blockOf(rows, 2));
       } catch (SQLException e) {
         throw reader.failed("read", e);
       }
@@ -79,6 +85,26 @@ public final class SqliteBlockStore implements BlockStore {
   public void sync() {
     change("COMMIT");
     inTransaction = false;
+  }
+
+  /**
+   * A row's checksum says nothing of the tree that leads to it. The shelves that are left out are
+   * large, and the log knows which rows they must have.
+   */
+  private void checkPages() {
+    for (Shelf shelf : EnumSet.complementOf(LARGE)) {
+      try (ResultSet verdict = reader.bind("PRAGMA quick_check(" + shelf + ")").executeQuery()) {
+        if (!verdict.next() || !verdict.getString(1).equals("ok"))
+          throw new DamagedFileException(file, "SQLite finds fault with the pages of " + shelf);
+      } catch (SQLException e) {
+        throw reader.failed("read", e);
+      }
+    }
+  }
+
+  /** Damage can turn a block into SQL's null. */
+  private static byte[] blockOf(ResultSet row, int column) throws SQLException {
+    return Objects.requireNonNullElse(row.getBytes(column), new byte[0]);
   }
 
   private void change(String sql, Object... values) {
@@ -134,8 +160,7 @@ public final class SqliteBlockStore implements BlockStore {
       } catch (SQLException e) {
         cause.addSuppressed(e);
       }
-      return new StorageException(
-          "Cannot %s %s: %s".formatted(action, file, cause.getMessage()), cause);
+      return Sqlite.failure(action, file, cause);
     }
 
     @Override

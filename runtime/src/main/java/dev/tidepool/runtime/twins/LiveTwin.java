@@ -10,6 +10,7 @@ import dev.tidepool.runtime.folding.Pulse;
 import dev.tidepool.runtime.folding.Subject;
 import dev.tidepool.runtime.folding.Timeline;
 import dev.tidepool.runtime.host.Mailbox;
+import dev.tidepool.runtime.log.DamagedLogException;
 import dev.tidepool.runtime.log.LogView;
 import dev.tidepool.runtime.log.LogWriter;
 import dev.tidepool.runtime.routing.Route;
@@ -61,6 +62,7 @@ final class LiveTwin<S, E> extends Route
   private long lastShownAt = NEVER;
   private boolean travelledSinceShown;
   private boolean broken;
+  private volatile boolean awaitsMending;
 
   LiveTwin(TwinRegistry<S, E> registry, Subject<S, E> subject) {
     super(subject.selection());
@@ -317,10 +319,21 @@ final class LiveTwin<S, E> extends Route
   private void startOver(Throwable thrown) {
     advance = null;
     broken = true;
+    if (thrown instanceof DamagedLogException damage) wakeWhenMended(damage);
     clients.fail(
         thrown instanceof TwinFailedException failure
             ? failure
             : timeline.subject().failure("failed", null, thrown));
+  }
+
+  private void wakeWhenMended(DamagedLogException damage) {
+    if (awaitsMending || clients.followers().isEmpty()) return;
+    awaitsMending = true;
+    damage.whenMended(
+        () -> {
+          awaitsMending = false;
+          wake();
+        });
   }
 
   private void tell(TwinMessage message) {

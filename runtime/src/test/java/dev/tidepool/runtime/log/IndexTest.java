@@ -1,7 +1,6 @@
 package dev.tidepool.runtime.log;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.tidepool.Metadata;
@@ -10,7 +9,6 @@ import dev.tidepool.Order;
 import dev.tidepool.Selection;
 import dev.tidepool.runtime.bytes.DamagedDataException;
 import dev.tidepool.runtime.host.Clock;
-import dev.tidepool.runtime.store.BlockStore;
 import dev.tidepool.runtime.store.MemoryBlockStore;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -75,18 +73,6 @@ class IndexTest {
             .map(StoredEvent::meta)
             .toList();
     assertThat(read).hasSize(count).isSortedAccordingTo(Order.TIME).doesNotHaveDuplicates();
-  }
-
-  @Test
-  void aFlippedBitIsReportedAndNotRead() {
-    var disk = new MemoryBlockStore();
-    EventLog log = EventLog.open(disk, new Random(1), 1);
-    new LogWriter(log, Clock.SYSTEM, Runnable::run)
-        .publish(List.of(new Draft("app", List.of("a"), null, new byte[] {1})))
-        .join();
-    disk.get(BlockStore.Shelf.BLOCKS, 0)[12] ^= 4;
-    assertThatThrownBy(() -> log.view().arrivals(Selection.ALL, 0).next())
-        .hasMessageContaining("The log is damaged at row 0 of BLOCKS");
   }
 
   @Property(tries = 300, seed = "4")

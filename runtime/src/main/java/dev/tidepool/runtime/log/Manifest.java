@@ -1,0 +1,76 @@
+package dev.tidepool.runtime.log;
+
+import dev.tidepool.Metadata;
+import dev.tidepool.runtime.bytes.ByteReader;
+import dev.tidepool.runtime.bytes.ByteWriter;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.TreeMap;
+import java.util.zip.CRC32C;
+
+/**
+ * Which events a block holds, in their order. It is stored apart from them, and is enough to put
+ * the very same block together again from what peers send.
+ */
+record Manifest(List<Span> spans, int checksum) {
+  static Manifest of(List<StoredEvent> events, byte[] block) {
+    var spans = new ArrayList<Span>();
+    int first = 0;
+    for (int next = 1; next <= events.size(); next++) {
+      Metadata meta = events.get(first).meta();
+      if (next == events.size() || !events.get(next).meta().stream().equals(meta.stream())) {
+        spans.add(new Span(meta.stream(), meta.offset(), meta.offset() + next - first));
+        first = next;
+      }
+    }
+    return new Manifest(spans, checksumOf(block));
+  }
+
+  static Manifest read(ByteReader in) {
+    var spans = new ArrayList<Span>();
+    var latest = new ArrayList<Span>();
+    for (int left = in.readCount(); left > 0; left--) {
+      int number = in.readIndex(latest.size() + 1);
+      if (number == latest.size()) latest.add(new Span(in.readText(), 0, in.readNumber()));
+      Span before = latest.get(number);
+      latest.set(number, new Span(before.stream(), before.to(), before.to() + in.readNumber()));
+      spans.add(latest.get(number));
+    }
+    return new Manifest(spans, (int) in.readSigned());
+  }
+
+  /** A stream has no gaps, so only its first span needs a name and an offset. */
+  void write(ByteWriter out) {
+    var numbers = new HashMap<String, Integer>();
+    out.writeNumber(spans.size());
+    for (Span span : spans) {
+      Integer known = numbers.putIfAbsent(span.stream(), numbers.size());
+      out.writeNumber(known == null ? numbers.size() - 1 : known);
+      if (known == null) {
+        out.writeText(span.stream());
+        out.writeNumber(span.from());
+      }
+      out.writeNumber(span.to() - span.from());
+    }
+    out.writeSigned(checksum);
+  }
+
+  /** One span for each stream. */
+  List<Span> streams() {
+    var joined = new TreeMap<String, Span>();
+    for (Span span : spans)
+      joined.merge(span.stream(), span, (a, b) -> new Span(a.stream(), a.from(), b.to()));
+    return List.copyOf(joined.values());
+  }
+
+  boolean describes(byte[] block) {
+    return checksum == checksumOf(block);
+  }
+
+  private static int checksumOf(byte[] block) {
+    var crc = new CRC32C();
+    crc.update(block);
+    return (int) crc.getValue();
+  }
+}
