@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The place of the consumer with one name. It moves in memory and reaches the log's store a moment
- * later, so that many deliveries share a sync. It is stored twice, since no peer has a copy.
+ * later, so that many deliveries share a sync.
  */
 final class KeptCursor {
   private static final Duration SAVE_AFTER = Duration.ofMillis(100);
@@ -38,13 +38,12 @@ final class KeptCursor {
     this.row = row;
   }
 
-  /** An even number. The spare copy has the next. */
   static long keyOf(String name) {
-    return UUID.nameUUIDFromBytes(name.getBytes(UTF_8)).getMostSignificantBits() >>> 2 << 1;
+    return UUID.nameUUIDFromBytes(name.getBytes(UTF_8)).getMostSignificantBits() >>> 1;
   }
 
   static List<Long> storedKeys(EventLog log) {
-    return log.keptKeys(Shelf.CONSUMERS).stream().map(key -> key & ~1).distinct().toList();
+    return log.keptKeys(Shelf.CONSUMERS);
   }
 
   /**
@@ -53,13 +52,7 @@ final class KeptCursor {
    * @throws StorageException if both copies are damaged
    */
   static KeptCursor load(Habitat habitat, long key) {
-    byte[] bytes;
-    try {
-      bytes = habitat.log().kept(Shelf.CONSUMERS, key);
-    } catch (StorageException damaged) {
-      bytes = habitat.log().kept(Shelf.CONSUMERS, key + 1);
-      if (bytes == null) throw damaged;
-    }
+    byte[] bytes = habitat.log().kept(Shelf.CONSUMERS, key);
     try {
       boolean absent = bytes == null || bytes.length == 0;
       return new KeptCursor(
@@ -101,10 +94,7 @@ final class KeptCursor {
   private CompletableFuture<@Nullable Void> save() {
     unsaved = false;
     byte[] bytes = row == null ? DELETED : Payloads.encode(row);
-    CompletableFuture<@Nullable Void> saved =
-        CompletableFuture.allOf(
-            habitat.writer().keep(Shelf.CONSUMERS, key, bytes),
-            habitat.writer().keep(Shelf.CONSUMERS, key + 1, bytes));
+    CompletableFuture<@Nullable Void> saved = habitat.writer().keep(Shelf.CONSUMERS, key, bytes);
     Replies.when(saved, unused -> {}, error -> saveAfter(RETRY_AFTER));
     return saved;
   }

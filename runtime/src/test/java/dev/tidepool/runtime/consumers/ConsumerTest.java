@@ -202,12 +202,11 @@ class ConsumerTest {
   void aDamagedCursorFallsBackOnItsCopyAndIsNeverGuessed() {
     pay(1);
     start(ARRIVALS);
-    long key = KeptCursor.keyOf("export");
-    restartWithFlippedBit(key);
+    restartWithFlippedBits(Shelf.CONSUMERS);
     start(ARRIVALS);
     assertThat(lamports()).containsExactly(1L);
 
-    restartWithFlippedBit(key + 1);
+    restartWithFlippedBits(Shelf.CONSUMERS, Shelf.CONSUMERS_COPY);
     assertThatThrownBy(() -> start(ARRIVALS))
         .hasMessageContainingAll("\"export\" is damaged", "delete");
     assertThat(delete("export")).isTrue();
@@ -233,12 +232,9 @@ class ConsumerTest {
     assertThat(status().delivered()).isEqualTo(2_500);
   }
 
-  private void restartWithFlippedBit(long key) {
+  private void restartWithFlippedBits(Shelf... shelves) {
     node.pond.close();
-    byte[] row = node.disk.get(Shelf.CONSUMERS, key).clone();
-    row[3] ^= 1;
-    node.disk.put(Shelf.CONSUMERS, key, row);
-    node.disk.sync();
+    for (Shelf shelf : shelves) node.disk.flipBit(new Random(shelves.length), shelf);
     node.start();
   }
 
