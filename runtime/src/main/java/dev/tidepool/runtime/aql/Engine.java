@@ -22,6 +22,7 @@ import java.util.Map;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 
 /**
  * Runs AQL on one node. Get it from {@code Node.aql()}. Any thread may use it.
@@ -63,12 +64,21 @@ public final class Engine {
 
   /** The results, then the upper bound as {@link Item.Offsets}. It is never idle. */
   public Results query(Request request) {
+    return query(request, EventLog::present);
+  }
+
+  /** The same, for a caller that ignores the offsets, which cost as much as there are streams. */
+  public Results queryWithoutOffsets(Request request) {
+    return query(request, source -> new EventLog.Present(source.view(), OffsetMap.EMPTY));
+  }
+
+  private Results query(Request request, Function<EventLog, EventLog.Present> presentOf) {
     ParsedQuery query = parse(request);
     EventLog source =
         query.pragma("events").map(events -> PrivateLog.of(events, clock)).orElse(log);
     OffsetMap upperBound = request.upperBound();
     if (upperBound != null) checkHeld(source, upperBound);
-    EventLog.Present present = source.present();
+    EventLog.Present present = presentOf.apply(source);
     boolean keepsRepeats = keepsRepeats(query);
     Scope.Store store =
         (selection, descending, check) -> {

@@ -95,17 +95,24 @@ public final class EventLog {
     return nextOffsets.getOrDefault(stream, 0L);
   }
 
-  public synchronized OffsetMap offsets() {
-    var highest = new HashMap<String, Long>();
-    nextOffsets.forEach((stream, next) -> highest.put(stream, next - 1));
-    return new OffsetMap(highest);
+  /** It costs as much as there are streams. */
+  public OffsetMap offsets() {
+    return present().offsets;
   }
 
   /** A view, and the offsets that it reaches. */
   public record Present(LogView view, OffsetMap offsets) {}
 
-  public synchronized Present present() {
-    return new Present(view, offsets());
+  public Present present() {
+    LogView now;
+    Map<String, Long> highest;
+    synchronized (this) {
+      now = view;
+      highest = new HashMap<>(nextOffsets);
+    }
+    // The sorting takes longest, and holds up no commit.
+    highest.replaceAll((stream, next) -> next - 1);
+    return new Present(now, new OffsetMap(highest));
   }
 
   /** Refuses a bound that reaches past what is held, since the answer would change later. */

@@ -31,7 +31,7 @@ public final class TypedQuery<T> {
   }
 
   public Stream<Answer<T>> answers() {
-    Results results = engine.query(request);
+    Results results = engine.queryWithoutOffsets(request);
     var answers =
         new Spliterators.AbstractSpliterator<Answer<T>>(Long.MAX_VALUE, Spliterator.ORDERED) {
           @Override
