@@ -11,12 +11,13 @@ import dev.tidepool.runtime.aeron.SwarmSettings;
 import dev.tidepool.runtime.log.EventLog;
 import dev.tidepool.runtime.log.Scrub;
 import dev.tidepool.runtime.pond.Node;
-import dev.tidepool.runtime.replication.SwarmKey;
+import dev.tidepool.runtime.security.SwarmKey;
 import dev.tidepool.runtime.store.DataFolder;
 import dev.tidepool.runtime.store.DiskWatch;
 import dev.tidepool.runtime.store.EndMark;
 import dev.tidepool.runtime.store.SqliteBlockStore;
 import dev.tidepool.runtime.twins.Settings;
+import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -54,6 +55,7 @@ public final class Tidepool {
     private Settings settings = Settings.DEFAULTS;
     private @Nullable ClassicActorSystemProvider actorSystem;
     private @Nullable SwarmKey swarmKey;
+    private @Nullable Path swarmKeyFile;
     private @Nullable HostPort listen;
     private final List<HostPort> peers = new ArrayList<>();
     private Consumer<String> onListening = address -> {};
@@ -94,6 +96,25 @@ public final class Tidepool {
      */
     public Builder swarmKey(SwarmKey key) {
       swarmKey = requireNonNull(key);
+      swarmKeyFile = null;
+      return this;
+    }
+
+    /**
+     * Takes the swarm key from a file, now and within a second of each change, so that it can be
+     * rotated while the node runs. While the file is missing or broken, the last key stays in use.
+     *
+     * @throws UncheckedIOException if the file cannot be read now
+     * @throws IllegalArgumentException if it holds no key now
+     */
+    public Builder swarmKeyFile(Path file) {
+      try {
+        swarmKey = SwarmKey.readFrom(file);
+      } catch (IOException e) {
+        throw new UncheckedIOException(
+            "Cannot read the swarm key in " + file + ". Copy that file from another node.", e);
+      }
+      swarmKeyFile = file;
       return this;
     }
 
@@ -178,7 +199,7 @@ public final class Tidepool {
             "A node that listens or has peers needs a swarm key. Make one with SwarmKey.generate(),"
                 + " and pass that same key to swarmKey() on every node.");
       }
-      return new SwarmSettings(swarmKey, listen, peers);
+      return new SwarmSettings(swarmKey, swarmKeyFile, listen, peers);
     }
   }
 

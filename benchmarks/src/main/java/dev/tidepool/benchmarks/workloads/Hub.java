@@ -4,7 +4,7 @@ import dev.tidepool.Pond;
 import dev.tidepool.benchmarks.harness.Bench;
 import dev.tidepool.benchmarks.harness.Child;
 import dev.tidepool.runtime.Tidepool;
-import dev.tidepool.runtime.replication.SwarmKey;
+import dev.tidepool.runtime.security.SwarmKey;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.concurrent.CompletableFuture;

@@ -11,7 +11,7 @@ import dev.tidepool.Twins;
 import dev.tidepool.node.cli.Text;
 import dev.tidepool.runtime.Tidepool;
 import dev.tidepool.runtime.aeron.HostPort;
-import dev.tidepool.runtime.replication.SwarmKey;
+import dev.tidepool.runtime.security.SwarmKey;
 import dev.tidepool.twins.Result;
 import dev.tidepool.twins.Workpiece;
 import dev.tidepool.twins.WorkpieceEvent;

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tidepool.node.cli.BadInputException;
 import dev.tidepool.node.cli.Text;
-import dev.tidepool.runtime.replication.SwarmKey;
+import dev.tidepool.runtime.security.SwarmKey;
 import java.io.IOException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Path;

@@ -5,7 +5,7 @@ import dev.tidepool.node.cli.Text;
 import dev.tidepool.node.http.HttpSettings;
 import dev.tidepool.node.http.Tls;
 import dev.tidepool.runtime.aeron.HostPort;
-import dev.tidepool.runtime.replication.SwarmKey;
+import dev.tidepool.runtime.security.SwarmKey;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
@@ -23,7 +23,7 @@ record NodeSettings(
     Optional<String> name,
     HttpSettings http,
     boolean requireSecrets,
-    Optional<SwarmKey> key,
+    Optional<Path> keyFile,
     Optional<HostPort> listen,
     List<HostPort> peers,
     List<Fish<?, ?>> fish) {
@@ -58,7 +58,7 @@ record NodeSettings(
         given.one(Setting.NAME, Text::printable),
         http,
         requireSecrets,
-        given.one(Setting.KEY, given.atPath(Setting.KEY, NodeSettings::swarmKey)),
+        given.one(Setting.KEY, given.atPath(Setting.KEY, NodeSettings::keyFile)),
         listen,
         peers,
         fish.all());
@@ -104,9 +104,10 @@ record NodeSettings(
         .orElseThrow(() -> given.bad(Setting.TLS_KEY, both));
   }
 
-  private static SwarmKey swarmKey(Path file) throws IOException {
+  private static Path keyFile(Path file) throws IOException {
     try {
-      return SwarmKey.readFrom(file);
+      SwarmKey.readFrom(file);
+      return file;
     } catch (IllegalArgumentException e) {
       throw new IllegalArgumentException(
           file + " holds no swarm key. Copy another node's file, or use \"tidepool keygen FILE\".",

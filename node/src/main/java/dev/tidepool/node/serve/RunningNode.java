@@ -101,7 +101,7 @@ public final class RunningNode implements AutoCloseable {
   private Node openPond(NodeSettings settings, GivenSettings given) {
     Tidepool.Builder builder =
         Tidepool.builder(settings.data()).onListening(address -> swarmAddress = address);
-    settings.key().ifPresent(builder::swarmKey);
+    settings.keyFile().ifPresent(builder::swarmKeyFile);
     settings.listen().ifPresent(address -> builder.listen(address.toString()));
     settings.peers().forEach(address -> builder.peer(address.toString()));
     try {

@@ -9,7 +9,7 @@ import static org.awaitility.Awaitility.await;
 import dev.tidepool.node.Main;
 import dev.tidepool.node.Run;
 import dev.tidepool.node.http.TestNode;
-import dev.tidepool.runtime.replication.SwarmKey;
+import dev.tidepool.runtime.security.SwarmKey;
 import java.io.IOException;
 import java.net.DatagramSocket;
 import java.net.InetAddress;

@@ -4,14 +4,14 @@ import dev.tidepool.runtime.host.Clock;
 import dev.tidepool.runtime.host.Problems;
 import dev.tidepool.runtime.log.EventLog;
 import dev.tidepool.runtime.log.LogWriter;
-import dev.tidepool.runtime.replication.Encryption;
 import dev.tidepool.runtime.replication.Replicator;
 import dev.tidepool.runtime.replication.SwarmView;
+import dev.tidepool.runtime.security.SwarmKey;
 import java.nio.file.Path;
-import java.security.SecureRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.agrona.CloseHelper;
 
 /** Replicates a log over Aeron, on one thread that also runs the driver. */
@@ -55,23 +55,16 @@ public final class AeronSwarm implements AutoCloseable {
       EventLog log,
       LogWriter writer,
       Clock clock,
-      Consumer<String> problems) {
+      Problems problems) {
     this.clock = clock;
     this.problems = problems;
     socket = SwarmSocket.bind(settings.listen());
     replicator = new Replicator(log, writer, clock, socket::wake, problems);
-    var encryption = new Encryption(settings.key(), new SecureRandom(), replicator, problems);
     var directory = NamedPeers.of(settings.peers());
+    Supplier<SwarmKey> key = settings.currentKey(clock, problems);
     transport =
         new AeronTransport(
-            folder,
-            socket,
-            settings.listen() != null,
-            directory,
-            clock,
-            lookups,
-            encryption,
-            problems);
+            Machine.real(folder, clock, lookups), socket, key, directory, replicator, problems);
     thread.setDaemon(true);
     thread.start();
   }
@@ -94,7 +87,8 @@ public final class AeronSwarm implements AutoCloseable {
           busy |= replicator.work();
           if (busy) busyAtNanos = clock.monotonicNanos();
           if (!transport.move() && !busy) rest(clock.monotonicNanos() - busyAtNanos);
-        } catch (RuntimeException | OutOfMemoryError e) {
+        } catch (RuntimeException | OutOfMemoryError | InternalError e) {
+          // The last is how the JVM reports a mapped file that its disk has no room for.
           problems.accept("The swarm's links start afresh, because of " + e);
           transport.close();
           LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(FAILURE_PAUSE_MILLIS));

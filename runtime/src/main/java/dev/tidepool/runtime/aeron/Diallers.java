@@ -1,6 +1,7 @@
 package dev.tidepool.runtime.aeron;
 
 import dev.tidepool.runtime.replication.Transport;
+import dev.tidepool.runtime.security.Tunnels;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
@@ -20,10 +21,10 @@ final class Diallers {
     this.problems = problems;
   }
 
-  void poll(Sessions sessions, long nowNanos) {
+  void poll(Tunnels tunnels, Sessions sessions, long nowNanos) {
     Set<String> wanted = directory.addressesToDial();
     if (!wanted.equals(entries)) follow(wanted);
-    for (Dialler dialler : diallers.values()) dialler.poll(sessions, nowNanos);
+    for (Dialler dialler : diallers.values()) dialler.poll(tunnels, sessions, nowNanos);
   }
 
   private void follow(Set<String> wanted) {

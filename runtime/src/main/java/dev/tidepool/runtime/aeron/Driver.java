@@ -1,53 +1,48 @@
 package dev.tidepool.runtime.aeron;
 
 import dev.tidepool.runtime.host.Clock;
+import dev.tidepool.runtime.security.Tunnel;
 import io.aeron.Aeron;
 import io.aeron.driver.MediaDriver;
 import io.aeron.driver.ThreadingMode;
-import io.aeron.driver.ext.CubicCongestionControlSupplier;
 import io.aeron.exceptions.ConductorServiceTimeoutException;
 import java.nio.file.Path;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.agrona.CloseHelper;
 import org.agrona.ErrorHandler;
+import org.agrona.IoUtil;
 import org.agrona.concurrent.AgentInvoker;
 import org.agrona.concurrent.EpochClock;
 import org.agrona.concurrent.NoOpLock;
-import org.jspecify.annotations.Nullable;
 
 /** An embedded Aeron driver and its client, set up for small devices. They have no thread. */
 final class Driver implements AutoCloseable {
   /** A link maps three terms in each direction, and a message holds an eighth of one. */
   static final int TERM_BYTES = 256 << 10;
 
-  /** With IPv6 and UDP headers, it fits the 1,280 bytes that every path carries. */
-  static final int MTU = 1216;
+  /**
+   * With the headers of the tunnel, UDP and IPv6, it fits the 1,280 bytes that every path carries.
+   */
+  static final int MTU = 1184;
 
-  /** A link that is silent for this long is down. Aeron sends a heartbeat every 100 ms. */
-  private static final long SILENCE_NANOS = TimeUnit.SECONDS.toNanos(3);
-
-  private static final int MAX_SESSIONS = 128;
+  /** What its own files take, rounded up. */
+  static final int FILE_BYTES = 12 << 20;
 
   /** The driver moves one datagram each way per cycle. */
   private static final int MAX_CYCLES = 32;
 
-  private final SharedEndpoints endpoints;
   private final MediaDriver driver;
   private final AgentInvoker cycle;
   private final Aeron client;
 
-  /**
-   * @param folder is emptied, so the caller holds the lock on the data folder around it
-   */
-  Driver(Path folder, SwarmSocket socket, Clock clock, Consumer<String> problems) {
+  Driver(Path folder, TunnelEndpoints endpoints, Clock clock, Consumer<String> problems) {
     // Aeron's own handler would exit the JVM.
     ErrorHandler errors = error -> problems.accept(explain(error));
     // Aeron times its client out by this clock, so it must not follow steps of the wall clock.
     long startMillis = clock.wallMicros() / 1000;
     long startNanos = clock.monotonicNanos();
     EpochClock steady = () -> startMillis + (clock.monotonicNanos() - startNanos) / 1_000_000;
-    endpoints = new SharedEndpoints(socket.channel(), problems);
     driver =
         MediaDriver.launch(
             endpoints
@@ -74,6 +69,11 @@ final class Driver implements AutoCloseable {
     }
   }
 
+  /** Removes what a killed process left. The caller holds the lock on the data folder around it. */
+  static void clear(Path folder) {
+    IoUtil.delete(folder.toFile(), false);
+  }
+
   private static String explain(Throwable error) {
     return error instanceof ConductorServiceTimeoutException
         ? "This process was paused for over 10 s, so its links start afresh."
@@ -86,28 +86,21 @@ final class Driver implements AutoCloseable {
         // Names are looked up before they get here.
         .asyncTaskExecutorThreads(0)
         .reResolutionCheckIntervalNs(0)
-        .dirDeleteOnStart(true)
         .dirDeleteOnShutdown(true)
         // A sparse file on a full disk would fault in the middle of a write.
         .termBufferSparseFile(false)
         .lowStorageWarningThreshold(0)
         .publicationTermBufferLength(TERM_BYTES)
         .mtuLength(MTU)
-        .congestControlSupplier(new CubicCongestionControlSupplier())
-        .streamSessionLimit(MAX_SESSIONS)
-        .imageLivenessTimeoutNs(SILENCE_NANOS)
-        .publicationConnectionTimeoutNs(SILENCE_NANOS)
+        .congestControlSupplier(FlooredWindow.SUPPLIER)
+        .imageLivenessTimeoutNs(Tunnel.SILENCE_NANOS)
+        .publicationConnectionTimeoutNs(Tunnel.SILENCE_NANOS)
         .publicationLingerTimeoutNs(TimeUnit.MILLISECONDS.toNanos(500))
         .timerIntervalNs(TimeUnit.MILLISECONDS.toNanos(100));
   }
 
   Aeron client() {
     return client;
-  }
-
-  /** The next session that its other end no longer knows, or null. */
-  @Nullable Integer nextForgottenSession() {
-    return endpoints.forgottenSessions.poll();
   }
 
   /** Moves datagrams, and tells whether there was anything to do. */

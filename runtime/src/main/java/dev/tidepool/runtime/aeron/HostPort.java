@@ -8,6 +8,8 @@ import java.util.regex.Pattern;
 public record HostPort(String host, int port) {
   private static final Pattern FORM =
       Pattern.compile("([\\w.-]+|\\[[\\p{XDigit}:.]+(?:%[\\w.-]+)?]):(\\d{1,5})");
+  private static final Pattern IPV4 =
+      Pattern.compile("(N\\.){3}N".replace("N", "(25[0-5]|(2[0-4]|1\\d|[1-9])?\\d)"));
   private static final int MAX_PORT = 65_535;
 
   /** Takes port 0, which lets the system choose. */
@@ -20,11 +22,8 @@ public record HostPort(String host, int port) {
   }
 
   static HostPort of(InetSocketAddress address) {
-    return of(address.getAddress().getHostAddress(), address.getPort());
-  }
-
-  static HostPort of(String ip, int port) {
-    return new HostPort(ip.contains(":") ? "[" + ip + "]" : ip, port);
+    String ip = address.getAddress().getHostAddress();
+    return new HostPort(ip.contains(":") ? "[" + ip + "]" : ip, address.getPort());
   }
 
   private static HostPort parse(String text, int lowestPort) {
@@ -36,6 +35,11 @@ public record HostPort(String host, int port) {
               .formatted(text, lowestPort, MAX_PORT));
     }
     return new HostPort(parts.group(1), port);
+  }
+
+  /** Whether {@link #resolve} needs no DNS. */
+  boolean isNumeric() {
+    return host.startsWith("[") || IPV4.matcher(host).matches();
   }
 
   /** May wait for DNS. The result is unresolved if the name is unknown. */

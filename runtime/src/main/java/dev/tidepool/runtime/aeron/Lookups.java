@@ -12,6 +12,7 @@ final class Lookups implements Dialler.Lookup, AutoCloseable {
 
   @Override
   public CompletableFuture<InetSocketAddress> apply(HostPort peer) {
+    if (peer.isNumeric()) return CompletableFuture.completedFuture(peer.resolve());
     return CompletableFuture.supplyAsync(peer::resolve, this::start);
   }
 

@@ -1,6 +1,7 @@
 package dev.tidepool.runtime.aeron;
 
 import dev.tidepool.runtime.replication.Transport;
+import dev.tidepool.runtime.security.Tunnel;
 import io.aeron.ExclusivePublication;
 import io.aeron.Image;
 import io.aeron.Publication;
@@ -8,34 +9,34 @@ import io.aeron.logbuffer.FrameDescriptor;
 import io.aeron.logbuffer.Header;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
-import java.util.concurrent.TimeUnit;
 import org.agrona.DirectBuffer;
 import org.agrona.concurrent.UnsafeBuffer;
 import org.jspecify.annotations.Nullable;
 
-/** A link made of two Aeron streams with one session id: our publication, and the peer's image. */
+/** A link made of two Aeron streams in one tunnel: our publication, and the peer's image. */
 final class Session implements Transport.Link {
   private static final int MAX_FRAGMENTS_PER_POLL = 128;
-  private static final long HALF_OPEN_NANOS = TimeUnit.SECONDS.toNanos(2);
 
-  private final String peer;
-  private final HostPort address;
+  private final Tunnel tunnel;
+  private final @Nullable String dialled;
+  private final long completeByNanos;
   private final ExclusivePublication publication;
   private final UnsafeBuffer outgoing = new UnsafeBuffer();
   private final ByteBuffer incoming = ByteBuffer.allocate(Transport.MAX_MESSAGE_BYTES);
   private @Nullable Image image;
-  private long completeByNanos = Long.MAX_VALUE;
   private boolean up;
   private boolean givenUp;
 
-  Session(String peer, HostPort address, ExclusivePublication publication) {
-    this.address = address;
-    this.peer = peer;
+  Session(
+      Tunnel tunnel, @Nullable String dialled, ExclusivePublication publication, long nowNanos) {
+    this.tunnel = tunnel;
+    this.dialled = dialled;
     this.publication = publication;
+    completeByNanos = nowNanos + Tunnel.SILENCE_NANOS;
   }
 
-  int id() {
-    return publication.sessionId();
+  boolean runsIn(@Nullable Tunnel candidate) {
+    return tunnel == candidate;
   }
 
   /** False if the session has its image already. */
@@ -45,34 +46,35 @@ final class Session implements Transport.Link {
     return true;
   }
 
-  boolean isUp() {
-    return up;
+  long heardAtNanos() {
+    return tunnel.heardAtNanos();
   }
 
   /** Tells the listener what has happened, and returns how many fragments came. */
   int poll(Transport.Listener listener, long nowNanos) {
-    boolean sending = publication.isConnected();
-    if (image != null && sending && !image.isClosed() && !image.isEndOfStream()) {
-      if (!up) {
-        up = true;
-        listener.onUp(this);
-      }
-      return image.poll(
-          (buffer, offset, length, header) -> onFragment(buffer, offset, length, header, listener),
-          MAX_FRAGMENTS_PER_POLL);
+    if (givenUp) return 0;
+    if (image == null || image.isClosed() || !publication.isConnected()) {
+      givenUp = up || tunnel.isClosed() || nowNanos > completeByNanos;
+      return 0;
     }
-    // A call that nobody has heard yet goes on ringing. Half a link must soon become whole.
-    if (image != null || sending) {
-      completeByNanos = Math.min(completeByNanos, nowNanos + HALF_OPEN_NANOS);
+    if (!up) {
+      up = true;
+      listener.onUp(this);
     }
-    givenUp |= up || nowNanos > completeByNanos;
-    return 0;
+    int fragments =
+        image.poll(
+            (buffer, offset, length, header) ->
+                onFragment(buffer, offset, length, header, listener),
+            MAX_FRAGMENTS_PER_POLL);
+    // What came before the goodbye is still delivered.
+    givenUp |= fragments == 0 && tunnel.isClosed();
+    return fragments;
   }
 
   private void onFragment(
       DirectBuffer buffer, int offset, int length, Header header, Transport.Listener listener) {
     if ((header.flags() & FrameDescriptor.BEGIN_FRAG_FLAG) != 0) incoming.clear();
-    // Aeron's own assembler would grow for as long as a stranger went on sending.
+    // Aeron's own assembler would grow for as long as a faulty peer went on sending.
     givenUp |= length > incoming.remaining();
     if (givenUp) return;
     buffer.getBytes(offset, incoming, length);
@@ -85,9 +87,10 @@ final class Session implements Transport.Link {
     return givenUp;
   }
 
-  /** Ends our half. Returns the peer's half, which lives until the peer notices. */
+  /** Ends our half. Returns the peer's half, which lives until Aeron times it out. */
   @Nullable Image end(Transport.Listener listener) {
     givenUp = true;
+    tunnel.close();
     publication.close();
     if (up) listener.onDown(this);
     up = false;
@@ -96,22 +99,24 @@ final class Session implements Transport.Link {
 
   @Override
   public String peer() {
-    return peer;
+    // A caller is named without its port, which may change with every call.
+    return dialled != null ? dialled : HostPort.of(tunnel.address()).host();
   }
 
   @Override
   public String address() {
-    return address.toString();
+    return HostPort.of(tunnel.address()).toString();
   }
 
   @Override
   public @Nullable String dialled() {
-    return publication.streamId() == Sessions.CALLS ? peer : null;
+    return dialled;
   }
 
   @Override
   public boolean hasRoom() {
-    return publication.availableWindow() > 0;
+    // The padding at the end of a term takes up to a message's worth of the window.
+    return publication.availableWindow() > 2 * Transport.MAX_MESSAGE_BYTES;
   }
 
   @Override

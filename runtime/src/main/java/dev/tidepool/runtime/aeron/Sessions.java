@@ -1,62 +1,60 @@
 package dev.tidepool.runtime.aeron;
 
 import dev.tidepool.runtime.replication.Transport;
+import dev.tidepool.runtime.security.Tunnel;
+import dev.tidepool.runtime.security.Tunnels;
 import io.aeron.Aeron;
 import io.aeron.Image;
 import io.aeron.exceptions.RegistrationException;
-import java.security.SecureRandom;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Queue;
 import java.util.function.Consumer;
-import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The links of one driver. A dialler publishes a call under a random session id, and the called
- * node publishes its answer under the same id to wherever the call came from.
+ * The links of one driver, each in a tunnel. Both ends publish under the tunnel's id: the caller on
+ * one stream, and the answerer on the other.
  */
 final class Sessions {
   static final int CALLS = 1;
-  private static final int ANSWERS = 2;
+  static final int ANSWERS = 2;
 
-  private final Driver driver;
-  private final Consumer<String> problems;
+  /** Aeron wants an address, but never uses it: {@link TunnelEndpoints} does the sending. */
+  private static final String CHANNEL = "aeron:udp?endpoint=127.0.0.1:1";
+
+  private final Aeron aeron;
+  private final Tunnels tunnels;
+  private final DiskSpace disk;
   private final Transport.Listener listener;
-  private final RandomGenerator random = new SecureRandom();
+  private final Consumer<String> problems;
   private final List<Session> sessions = new ArrayList<>();
   // Aeron announces images in callbacks that must not call it back.
   private final Queue<Image> newImages = new ArrayDeque<>();
   private final List<Image> unwanted = new ArrayList<>();
 
   Sessions(
-      Driver driver, boolean answersCalls, Transport.Listener listener, Consumer<String> problems) {
-    this.driver = driver;
+      Aeron aeron,
+      Tunnels tunnels,
+      DiskSpace disk,
+      Transport.Listener listener,
+      Consumer<String> problems) {
+    this.aeron = aeron;
+    this.tunnels = tunnels;
+    this.disk = disk;
     this.listener = listener;
     this.problems = problems;
-    Aeron aeron = driver.client();
-    // The address only names the endpoint: the socket is bound already.
-    String channel = "aeron:udp?endpoint=0.0.0.0:1";
-    aeron.addSubscription(channel, ANSWERS, newImages::add, null);
-    if (answersCalls) aeron.addSubscription(channel, CALLS, newImages::add, null);
-  }
-
-  /** Null if the driver refuses. */
-  @Nullable Session call(String name, HostPort address) {
-    return open(name, address, CALLS, random.nextInt());
+    aeron.addSubscription(CHANNEL, ANSWERS, newImages::add, null);
+    aeron.addSubscription(CHANNEL, CALLS, newImages::add, null);
   }
 
   /** Returns how many fragments came. */
   int poll(long nowNanos) {
+    for (Tunnel tunnel; (tunnel = tunnels.nextAnswered()) != null; ) open(tunnel, null, nowNanos);
     for (Image image; (image = newImages.poll()) != null; ) {
       if (!place(image)) unwanted.add(image);
-    }
-    for (Integer id; (id = driver.nextForgottenSession()) != null; ) {
-      for (Session session : sessions) {
-        if (session.id() == id) session.close();
-      }
     }
     int fragments = 0;
     for (Iterator<Session> each = sessions.iterator(); each.hasNext(); ) {
@@ -75,37 +73,31 @@ final class Sessions {
     return fragments;
   }
 
+  /** Null, with the tunnel closed, if there can be no link just now. */
+  @Nullable Session open(Tunnel tunnel, @Nullable String dialled, long nowNanos) {
+    try {
+      if (disk.holdsALink()) {
+        var publication =
+            aeron.addExclusivePublication(
+                CHANNEL + "|session-id=" + tunnel.id(), tunnel.isOutgoing() ? CALLS : ANSWERS);
+        var session = new Session(tunnel, dialled, publication, nowNanos);
+        sessions.add(session);
+        return session;
+      }
+    } catch (RegistrationException e) {
+      problems.accept("Cannot open a link: " + e.getMessage());
+    }
+    tunnel.close();
+    return null;
+  }
+
   void endAll() {
     for (Session session : sessions) session.end(listener);
     sessions.clear();
   }
 
   private boolean place(Image image) {
-    // The middle of a stream is from a session with an earlier run of this node.
-    if (image.joinPosition() != 0) return false;
-    if (image.subscription().streamId() == ANSWERS) {
-      return sessions.stream()
-          .anyMatch(call -> call.id() == image.sessionId() && call.adopt(image));
-    }
-    String source = image.sourceIdentity();
-    int colon = source.lastIndexOf(':');
-    var caller =
-        HostPort.of(source.substring(0, colon), Integer.parseInt(source.substring(colon + 1)));
-    // Named without its port, which may change with every call.
-    Session answer = open(caller.host(), caller, ANSWERS, image.sessionId());
-    return answer != null && answer.adopt(image);
-  }
-
-  private @Nullable Session open(String name, HostPort address, int stream, int sessionId) {
-    String channel = "aeron:udp?endpoint=" + address + "|session-id=" + sessionId;
-    try {
-      var session =
-          new Session(name, address, driver.client().addExclusivePublication(channel, stream));
-      sessions.add(session);
-      return session;
-    } catch (RegistrationException e) {
-      problems.accept("Cannot open a link to " + name + ": " + e.getMessage());
-      return null;
-    }
+    Tunnel tunnel = tunnels.find(image.sessionId(), image.subscription().streamId() == ANSWERS);
+    return sessions.stream().anyMatch(session -> session.runsIn(tunnel) && session.adopt(image));
   }
 }

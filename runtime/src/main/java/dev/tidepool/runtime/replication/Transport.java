@@ -12,14 +12,13 @@ import org.jspecify.annotations.Nullable;
  * carrying messages in either direction, because a node does not ask others to relay the events of
  * a peer that it is linked to.
  *
+ * <p>Secrecy is the transport's job too: a link is up only once its other end has proved the key.
+ *
  * <p>All calls in both directions are made on one thread.
  */
 public final class Transport {
-  /**
-   * No message on a link is longer. It fills three datagrams. Larger ones would keep AES-GCM slow
-   * for longer, since the JVM uses the processor's instructions only after thousands of calls.
-   */
-  public static final int MAX_MESSAGE_BYTES = 3_552;
+  /** No message on a link is longer. It fills three datagrams. */
+  public static final int MAX_MESSAGE_BYTES = 3_456;
 
   private Transport() {}
 

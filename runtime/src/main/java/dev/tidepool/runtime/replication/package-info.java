@@ -4,7 +4,6 @@
  * <ul>
  *   <li>{@link Replicator} decides whom to ask for which streams, and stores what comes.
  *   <li>{@link Channel} carries messages of any size in order, at the receiver's pace.
- *   <li>{@link Encryption} seals all that passes, and may be left out in a simulation.
  *   <li>{@link Transport} is what a network has to provide.
  * </ul>
  */

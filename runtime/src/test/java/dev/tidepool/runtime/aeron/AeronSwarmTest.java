@@ -12,18 +12,14 @@ import dev.tidepool.runtime.log.Draft;
 import dev.tidepool.runtime.log.EventLog;
 import dev.tidepool.runtime.log.LogWriter;
 import dev.tidepool.runtime.replication.Batches;
-import dev.tidepool.runtime.replication.Encryption;
-import dev.tidepool.runtime.replication.Replicator;
-import dev.tidepool.runtime.replication.SwarmKey;
+import dev.tidepool.runtime.security.SwarmKey;
 import dev.tidepool.runtime.store.MemoryBlockStore;
-import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
@@ -54,7 +50,7 @@ class AeronSwarmTest {
       swarm =
           new AeronSwarm(
               folder.resolve("aeron-" + opened.size()),
-              new SwarmSettings(key, listen, List.of(peers)),
+              new SwarmSettings(key, null, listen, List.of(peers)),
               log,
               writer,
               this,
@@ -160,9 +156,9 @@ class AeronSwarmTest {
   }
 
   @Test
-  void aLossyPathThroughNatCarriesEventsButNoPlainText() throws IOException {
+  void aLossyPathThroughNatCarriesEventsButNoPlainText() {
     Member listener = listener();
-    var tap = new Tap(listener.swarm.address());
+    var tap = Tap.running(listener.swarm.address());
     opened.add(tap);
     tap.loss = 0.2;
     Member dialler = dialler(tap.address());
@@ -173,16 +169,15 @@ class AeronSwarmTest {
     dialler.awaitEvents(101);
 
     assertThat(tap.dropped).hasValueGreaterThan(10);
-    assertThat(tap.longestDatagram).isEqualTo(Driver.MTU);
     String wire = tap.recording.toString(ISO_8859_1);
     assertThat(Stream.of("secret", dialler.log.nodeId(), listener.log.nodeId()))
         .noneMatch(wire::contains);
   }
 
   @Test
-  void aRelayTakesOverFromALinkThatFellSilentUntilItReturns() throws IOException {
+  void aRelayTakesOverFromALinkThatFellSilentUntilItReturns() {
     Member reader = listener();
-    var tap = new Tap(reader.swarm.address());
+    var tap = Tap.running(reader.swarm.address());
     opened.add(tap);
     var author = new Member(new MemoryBlockStore(), key, ANY_PORT, tap.address());
     author.publish(1, 10);
@@ -217,58 +212,6 @@ class AeronSwarmTest {
         .contains("127.0.0.1", "another swarm key");
     assertThat(listener.log.end()).isEqualTo(1);
     assertThat(stranger.log.end()).isEqualTo(2);
-  }
-
-  @Test
-  void namesThatHangOrDoNotResolveHoldUpNoOtherPeer() {
-    Member listener = listener();
-    var hanging = new HostPort("hanging", 1);
-    var unknown = new HostPort("unknown", 1);
-    Dialler.Lookup lookup =
-        peer -> {
-          if (peer.equals(hanging)) return new CompletableFuture<>();
-          return CompletableFuture.completedFuture(
-              peer.equals(unknown)
-                  ? java.net.InetSocketAddress.createUnresolved("unknown", 1)
-                  : peer.resolve());
-        };
-    var directory = NamedPeers.of(List.of(hanging, unknown, listener.swarm.address()));
-    EventLog log = EventLog.open(new MemoryBlockStore(), random);
-    var problems = new ArrayList<String>();
-    var replicator =
-        new Replicator(
-            log,
-            new LogWriter(log, Clock.SYSTEM, Runnable::run),
-            Clock.SYSTEM,
-            () -> {},
-            problems::add);
-    var encryption = new Encryption(key, random, replicator, problems::add);
-    listener.publish(1, 10);
-    try (var socket = SwarmSocket.bind(ANY_PORT);
-        var transport =
-            new AeronTransport(
-                folder.resolve("own"),
-                socket,
-                false,
-                directory,
-                Clock.SYSTEM,
-                lookup,
-                encryption,
-                problems::add)) {
-      await()
-          .pollInSameThread()
-          .pollInterval(Duration.ofMillis(2))
-          .until(
-              () -> {
-                transport.deliver();
-                replicator.work();
-                transport.move();
-                return log.end() == 1;
-              });
-    }
-    assertThat(problems)
-        .isNotEmpty()
-        .allMatch(problem -> problem.contains("address of peer unknown:1"));
   }
 
   @Test

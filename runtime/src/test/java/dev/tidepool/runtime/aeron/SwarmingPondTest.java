@@ -8,7 +8,7 @@ import static org.awaitility.Awaitility.await;
 import dev.tidepool.Pond;
 import dev.tidepool.Tags;
 import dev.tidepool.runtime.Tidepool;
-import dev.tidepool.runtime.replication.SwarmKey;
+import dev.tidepool.runtime.security.SwarmKey;
 import java.io.IOException;
 import java.net.DatagramSocket;
 import java.net.InetAddress;

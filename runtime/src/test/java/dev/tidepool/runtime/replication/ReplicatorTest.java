@@ -34,9 +34,7 @@ class ReplicatorTest {
     faulty.loss = 0.1 + 0.3 * random.nextDouble();
     faulty.repeats = 0.3 * random.nextDouble();
     faulty.maxDelayMillis = 2 + random.nextInt(800);
-    SwarmKey key = random.nextBoolean() ? SwarmKey.generate() : null;
-    List<Node> nodes =
-        Stream.generate(() -> faulty.start(new MemoryBlockStore(), key)).limit(4).toList();
+    List<Node> nodes = Stream.generate(faulty::start).limit(4).toList();
     var commitEnds = new ArrayList<StoredEvent>();
     for (Node node : nodes)
       node.writer.onCommit((at, events) -> commitEnds.add(events.get(events.size() - 1)));
@@ -228,7 +226,7 @@ class ReplicatorTest {
     link.close();
     a.disk.cutPower();
 
-    Node restarted = network.start(a.disk, null);
+    Node restarted = network.start(a.disk);
     assertThat(b.events()).hasSize(2).isEqualTo(restarted.events());
   }
 
@@ -244,7 +242,7 @@ class ReplicatorTest {
     network.runUntilQuiet();
     lost.close();
 
-    Node restored = network.start(backup, null);
+    Node restored = network.start(backup);
     restored.publish(1, 10);
     network.link(restored, c);
     network.link(c, b);

@@ -48,15 +48,14 @@ final class TestNetwork implements Clock {
     return nowNanos;
   }
 
-  /** Without a key, the node leaves encryption out. */
-  Node start(MemoryBlockStore disk, SwarmKey key) {
-    var node = new Node(disk, key);
+  Node start(MemoryBlockStore disk) {
+    var node = new Node(disk);
     nodes.add(node);
     return node;
   }
 
   Node start() {
-    return start(new MemoryBlockStore(), null);
+    return start(new MemoryBlockStore());
   }
 
   End link(Node from, Node to) {
@@ -108,12 +107,12 @@ final class TestNetwork implements Clock {
     final Transport.Listener listener;
     Duration syncTime = Duration.ofMillis(1);
 
-    private Node(MemoryBlockStore disk, SwarmKey key) {
+    private Node(MemoryBlockStore disk) {
       this.disk = disk;
       log = EventLog.open(disk, random, 64 << 10);
       writer = new LogWriter(log, TestNetwork.this, commit -> after(syncTime.toNanos(), commit));
       replicator = new Replicator(log, writer, TestNetwork.this, () -> {}, problems::add);
-      listener = key == null ? replicator : new Encryption(key, random, replicator, problems::add);
+      listener = replicator;
     }
 
     /** One batch with payloads that do not compress. */

@@ -1,4 +1,4 @@
-package dev.tidepool.runtime.replication;
+package dev.tidepool.runtime.security;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
