@@ -9,7 +9,7 @@ import java.util.Optional;
  * @param selection as a tag expression
  * @param delivered how many events it has confirmed since its cursor was made
  * @param lag how many selected events it has yet to confirm, settled or not. Counting stops at
- *     {@link #MAX_LAG}
+ *     {@link #MAX_LAG}, and at a damaged part of the log
  * @param skipped how many it passed over because they did not decode
  * @param failure why it is not getting on, while that lasts
  */

@@ -10,6 +10,7 @@ import dev.tidepool.Pond;
 import dev.tidepool.Subscription;
 import dev.tidepool.Where;
 import dev.tidepool.runtime.delivery.Replies;
+import dev.tidepool.runtime.log.DamagedLogException;
 import dev.tidepool.runtime.log.LogView;
 import dev.tidepool.runtime.log.Scan;
 import dev.tidepool.runtime.log.StoredEvent;
@@ -187,10 +188,6 @@ public final class ConsumerRegistry implements Consumers {
   private ConsumerStatus statusOf(KeptCursor.Row row) {
     Terms terms = row.terms();
     Place place = row.place();
-    var owed = new Backlog(terms, Where.parse(terms.selection()).selection(), place);
-    owed.begin(EVERYTHING, habitat.log().view(), 0);
-    long lag = 0;
-    while (lag < ConsumerStatus.MAX_LAG && owed.next() != null) lag++;
     Optional<Courier<?>> run = running(terms.name());
     return new ConsumerStatus(
         terms.name(),
@@ -199,9 +196,22 @@ public final class ConsumerRegistry implements Consumers {
         terms.selection(),
         run.isPresent(),
         place.delivered(),
-        lag,
+        lagOf(terms, place),
         place.skipped(),
         Optional.ofNullable(place.lastSkip()),
         run.flatMap(Courier::failure));
+  }
+
+  private long lagOf(Terms terms, Place place) {
+    var owed = new Backlog(terms, Where.parse(terms.selection()).selection(), place);
+    long lag = 0;
+    try {
+      owed.begin(EVERYTHING, habitat.log().view(), 0);
+      while (lag < ConsumerStatus.MAX_LAG && owed.next() != null) lag++;
+      return lag;
+    } catch (DamagedLogException e) {
+      // The consumer has yet to get past that, and its status is needed all the more.
+      return lag + 1;
+    }
   }
 }

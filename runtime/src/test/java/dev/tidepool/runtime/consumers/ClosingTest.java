@@ -7,6 +7,7 @@ import dev.tidepool.DurableConsumer;
 import dev.tidepool.Metadata;
 import dev.tidepool.Pond;
 import dev.tidepool.Subscription;
+import dev.tidepool.Tags;
 import dev.tidepool.runtime.fixtures.Eventually;
 import dev.tidepool.runtime.fixtures.Ledger;
 import dev.tidepool.runtime.fixtures.PondFixture;
@@ -85,6 +86,7 @@ class ClosingTest extends PondFixture {
                 delivery -> {
                   entered.countDown();
                   mayReturn.await();
+                  pond.publish(Tags.named("exported").event(delivery.id())).join();
                   note(delivery);
                 });
     entered.await();

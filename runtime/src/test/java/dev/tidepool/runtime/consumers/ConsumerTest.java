@@ -9,6 +9,7 @@ import dev.tidepool.Delivery;
 import dev.tidepool.DurableConsumer;
 import dev.tidepool.Metadata;
 import dev.tidepool.Order;
+import dev.tidepool.Selection;
 import dev.tidepool.Subscription;
 import dev.tidepool.Tags;
 import dev.tidepool.Twin;
@@ -16,6 +17,7 @@ import dev.tidepool.runtime.fixtures.Device;
 import dev.tidepool.runtime.fixtures.Ledger;
 import dev.tidepool.runtime.fixtures.Ledger.Paid;
 import dev.tidepool.runtime.fixtures.ShuffledNode;
+import dev.tidepool.runtime.log.StoredEvent;
 import dev.tidepool.runtime.store.BlockStore.Shelf;
 import java.io.IOException;
 import java.time.Duration;
@@ -230,6 +232,23 @@ class ConsumerTest {
     assertThat(node.disk.get(Shelf.CONSUMERS, KeptCursor.keyOf("export"))).isNotEqualTo(saved);
     node.start();
     assertThat(status().delivered()).isEqualTo(2_500);
+  }
+
+  @Test
+  void l3_aConsumerWaitsAtDamagedEventsUntilTheyAreMended() {
+    List.of(1L, 2L, 3L).forEach(this::pay);
+    StoredEvent lost = node.pond.log().view().arrivals(Selection.ALL, 1).next();
+    node.disk.get(Shelf.TAIL, 2)[3] ^= 1;
+    node.start();
+    start(ARRIVALS);
+    node.host.letTimePass();
+    assertThat(lamports()).containsExactly(1L);
+    assertThat(status().lag()).isPositive();
+    assertThat(status().failure().orElseThrow().error()).contains("damaged");
+
+    node.pond.mender().lostBlocks().get(0).offer(List.of(lost));
+    node.host.letTimePass(2);
+    assertThat(lamports()).containsExactly(1L, 2L, 3L);
   }
 
   private void restartWithFlippedBits(Shelf... shelves) {
