@@ -88,6 +88,24 @@ class NodeCommandTest {
   }
 
   @Test
+  void keygenRotatesInTwoStepsAndOnlyInThatOrder() throws IOException {
+    Path path = folder.resolve("swarm.key");
+    String file = path.toString();
+    assertThat(tidepool("keygen", "--rotate", file).err()).contains("Cannot change the key");
+    tidepool("keygen", file);
+    SwarmKey old = SwarmKey.readFrom(path);
+    assertThat(tidepool("keygen", "--finish", file).err()).contains("No rotation");
+    assertThat(tidepool("keygen", "--rotate", "--finish", file).status()).isEqualTo(2);
+
+    assertThat(tidepool("keygen", "--rotate", file).status()).isZero();
+    SwarmKey both = SwarmKey.readFrom(path);
+    assertThat(both.reveal()).startsWith("from " + old.reveal());
+    assertThat(tidepool("keygen", "--rotate", file).err()).contains("is under way");
+    assertThat(tidepool("keygen", "--finish", file).status()).isZero();
+    assertThat(SwarmKey.readFrom(path)).isEqualTo(both.finishRotation()).isNotEqualTo(old);
+  }
+
+  @Test
   void keygenWritesAPrivateFileAndNeverOverwritesIt() throws IOException {
     Path file = folder.resolve("swarm.key");
     assertThat(tidepool("keygen", file.toString()).status()).isZero();

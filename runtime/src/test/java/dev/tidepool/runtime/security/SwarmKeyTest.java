@@ -46,6 +46,30 @@ class SwarmKeyTest {
   }
 
   @Test
+  void noBeginningOfARotatingKeyIsTakenForAKey() {
+    SwarmKey both = key.beginRotation();
+    String text = both.reveal();
+    assertThat(SwarmKey.parse(text)).isEqualTo(both);
+    for (int length = 0; length < text.length(); length++) {
+      String cut = text.substring(0, length);
+      assertThatThrownBy(() -> SwarmKey.parse(cut)).hasMessageContaining("not a swarm key");
+    }
+  }
+
+  @Test
+  @DisabledOnOs(OS.WINDOWS)
+  void replacingKeepsPermissionsAndFollowsALink() throws IOException {
+    Path file = folder.resolve("swarm.key");
+    key.beginRotation().writeTo(file);
+    Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("rw-r-----"));
+    key.replace(Files.createSymbolicLink(folder.resolve("link"), file));
+    assertThat(SwarmKey.readFrom(file)).isEqualTo(key);
+    assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file)))
+        .isEqualTo("rw-r-----");
+    assertThat(folder.toFile().list()).containsOnly("swarm.key", "link");
+  }
+
+  @Test
   void parsesWithWhiteSpaceAround() {
     assertThat(SwarmKey.parse(" " + key.reveal() + "\r\n")).isEqualTo(key);
   }
