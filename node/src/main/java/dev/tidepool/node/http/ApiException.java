@@ -35,9 +35,10 @@ public final class ApiException extends RuntimeException {
     if (thrown instanceof AqlException.Unsupported)
       return ErrorCode.UNSUPPORTED_FEATURE.because(message);
     if (thrown instanceof AqlException) return ErrorCode.BAD_REQUEST.because(message);
+    if (thrown instanceof DamagedLogException || thrown.getCause() instanceof DamagedLogException)
+      return ErrorCode.LOG_DAMAGED.because(message);
     if (thrown instanceof TwinFailedException) return ErrorCode.TWIN_FAILED.because(message);
     if (thrown instanceof DiskFullException) return ErrorCode.DISK_FULL.because(message);
-    if (thrown instanceof DamagedLogException) return ErrorCode.LOG_DAMAGED.because(message);
     if (thrown instanceof StorageException) return ErrorCode.INTERNAL.because(message);
     LOG.error("A call failed", thrown);
     return ErrorCode.INTERNAL.because("The node failed to answer. Its log says why.");

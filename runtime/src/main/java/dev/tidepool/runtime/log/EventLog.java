@@ -66,6 +66,9 @@ public final class EventLog {
     }
     view = loadEvents();
     runStart = view.end();
+    // A run is stored with its first event. One past the end would vouch for the wrong history.
+    if (runIdsByStart.ceilingKey(runStart) != null)
+      throw Damage.beyondRepair(new Damage.Place(Shelf.TAIL, 2 * runStart));
     runIdsByStart.put(runStart, runId);
   }
 

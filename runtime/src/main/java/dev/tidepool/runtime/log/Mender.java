@@ -82,7 +82,6 @@ public final class Mender {
         if (mend(place)) noteMended(place);
       } catch (DamagedLogException e) {
         // What it would be made from is damaged as well. It has another turn when that is mended.
-        continue;
       } catch (DamagedFileException e) {
         problems.set("file", e.getMessage());
       } catch (StorageException e) {

@@ -145,6 +145,15 @@ class DamageTest {
   }
 
   @Test
+  void l3_aRunWhoseCommitsHaveVanishedIsRefused() {
+    start();
+    pay("1", 1);
+    disk.clear(Shelf.TAIL);
+    disk.sync();
+    assertThatThrownBy(this::start).hasMessageContaining(StorageException.START_AFRESH);
+  }
+
+  @Test
   void l4_aFullDiskFailsWritesAloneUntilThereIsRoom() {
     StoredEvent lost = loseAKeyedEvent();
     pay("2", 4);

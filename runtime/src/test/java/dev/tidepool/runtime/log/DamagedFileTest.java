@@ -80,7 +80,6 @@ class DamagedFileTest {
       int at = random.nextInt(closedFile.length / PAGE_BYTES) * PAGE_BYTES + within;
       outcomes.merge(open(flipped(closedFile, at), new byte[0]), 1, Integer::sum);
     }
-    System.out.println(outcomes);
     assertThat(outcomes).containsKeys(Outcome.UNHARMED, Outcome.MENDED, Outcome.REFUSED);
   }
 
