@@ -9,6 +9,7 @@ import dev.tidepool.runtime.aql.plan.Signal;
 import dev.tidepool.runtime.aql.plan.Source;
 import dev.tidepool.runtime.delivery.Bookmark;
 import dev.tidepool.runtime.log.Cursor;
+import dev.tidepool.runtime.log.DamagedLogException;
 import dev.tidepool.runtime.log.LogView;
 import dev.tidepool.runtime.log.Scan;
 import dev.tidepool.runtime.log.StoredEvent;
@@ -74,7 +75,14 @@ final class LiveEvents extends Source {
       if (bookmark.isAllRead()) return Signal.Mark.IDLE;
       burst = read(bookmark.advance());
     }
-    StoredEvent event = isStopped() ? null : burst.next();
+    if (bookmark.awaitsMending()) return Signal.Mark.IDLE;
+    StoredEvent event;
+    try {
+      event = isStopped() ? null : burst.next();
+    } catch (DamagedLogException damage) {
+      bookmark.awaitMending(damage);
+      return new Signal.Warning("The subscription waits. " + damage.getMessage());
+    }
     if (event == null) {
       burst = null;
       return Signal.Mark.FLUSH;

@@ -2,6 +2,7 @@ package dev.tidepool.runtime.delivery;
 
 import dev.tidepool.OffsetMap;
 import dev.tidepool.Selection;
+import dev.tidepool.runtime.log.DamagedLogException;
 import dev.tidepool.runtime.log.EventLog;
 import dev.tidepool.runtime.log.LogView;
 import dev.tidepool.runtime.routing.Route;
@@ -12,12 +13,15 @@ public final class Bookmark {
   private final EventLog log;
   private final Router router;
   private final Route route;
+  private final Runnable wakeUp;
   private LogView view;
+  private volatile boolean awaitsMending;
 
   /** The wake-up comes when a match arrives, and not again before the next {@link #advance}. */
   public Bookmark(EventLog log, Router router, Selection selection, Runnable wakeUp) {
     this.log = log;
     this.router = router;
+    this.wakeUp = wakeUp;
     route =
         new Route(selection) {
           @Override
@@ -49,6 +53,20 @@ public final class Bookmark {
 
   public boolean isAllRead() {
     return route.isAllRead();
+  }
+
+  /** For a reader that cannot go on. The wake-up comes when the damage is mended. */
+  public void awaitMending(DamagedLogException damage) {
+    awaitsMending = true;
+    damage.whenMended(
+        () -> {
+          awaitsMending = false;
+          wakeUp.run();
+        });
+  }
+
+  public boolean awaitsMending() {
+    return awaitsMending;
   }
 
   public void remove() {

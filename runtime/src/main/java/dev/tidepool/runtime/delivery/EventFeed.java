@@ -30,9 +30,7 @@ public final class EventFeed<E> extends Ongoing implements Flow.Subscription {
   private final Bookmark bookmark;
   private final AtomicLong demand = new AtomicLong();
   private @Nullable Cursor cursor;
-  private @Nullable StoredEvent undelivered;
   private boolean live;
-  private volatile boolean awaitsMending;
 
   /** Its methods are called one at a time. */
   public interface Sink<E> {
@@ -71,15 +69,16 @@ public final class EventFeed<E> extends Ongoing implements Flow.Subscription {
 
   @Override
   protected void takeTurn() {
-    if (demand.get() == 0 || awaitsMending) return;
-    Cursor events = cursor != null ? cursor : open();
+    if (demand.get() == 0 || bookmark.awaitsMending()) return;
+    Cursor events = cursor != null ? cursor : open().filter(this::counts);
     cursor = events;
     for (int i = 0; i < EVENTS_PER_TURN && demand.get() > 0 && !hasEnded(); i++) {
       StoredEvent event;
       try {
-        event = nextThatCounts(events);
+        event = events.next();
       } catch (DamagedLogException damage) {
-        awaitMending(damage);
+        LOG.warn("A subscription waits. {}", damage.getMessage());
+        bookmark.awaitMending(damage);
         return;
       }
       if (event == null) {
@@ -114,25 +113,8 @@ public final class EventFeed<E> extends Ongoing implements Flow.Subscription {
     if (!bookmark.isAllRead()) signal();
   }
 
-  /** Telling a repeat takes a read, so an event is kept until that has succeeded. */
-  private @Nullable StoredEvent nextThatCounts(Cursor events) {
-    while (true) {
-      StoredEvent event = undelivered != null ? undelivered : events.next();
-      undelivered = event;
-      boolean repeat = event != null && bookmark.view().arrivedAsRepeat(event.meta(), selection);
-      undelivered = null;
-      if (!repeat) return event;
-    }
-  }
-
-  private void awaitMending(DamagedLogException damage) {
-    LOG.warn("A subscription waits. {}", damage.getMessage());
-    awaitsMending = true;
-    damage.whenMended(
-        () -> {
-          awaitsMending = false;
-          signal();
-        });
+  private boolean counts(StoredEvent event) {
+    return !bookmark.view().arrivedAsRepeat(event.meta(), selection);
   }
 
   private void deliver(StoredEvent stored) {

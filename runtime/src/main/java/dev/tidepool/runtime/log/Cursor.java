@@ -18,10 +18,21 @@ public interface Cursor {
   @Nullable StoredEvent next();
 
   default Cursor filter(Predicate<StoredEvent> keep) {
-    return () -> {
-      StoredEvent event = next();
-      while (event != null && !keep.test(event)) event = next();
-      return event;
+    Cursor all = this;
+    return new Cursor() {
+      // The test may itself read, and so fail at damage.
+      private @Nullable StoredEvent untested;
+
+      @Override
+      public @Nullable StoredEvent next() {
+        while (true) {
+          StoredEvent event = untested != null ? untested : all.next();
+          untested = event;
+          boolean passes = event == null || keep.test(event);
+          untested = null;
+          if (passes) return event;
+        }
+      }
     };
   }
 

@@ -4,6 +4,8 @@ import static dev.tidepool.runtime.fixtures.Ledger.ACCOUNT;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tidepool.Answer;
+import dev.tidepool.Aql;
 import dev.tidepool.Event;
 import dev.tidepool.Metadata;
 import dev.tidepool.NewEvent;
@@ -96,18 +98,24 @@ class DamageTest {
     Twins<Ledger.Account> accounts = node.register(new Ledger());
     accounts.spawn("lost").observe(observer);
     node.subscribe(ACCOUNT.withId("lost"), OffsetMap.EMPTY, subscriber);
+    var answers = new Recorder<Answer<Integer>>();
+    Aql<Integer> amounts = Aql.of("FROM 'account:lost' SELECT _.amount", Integer.class);
+    node.subscribe(amounts, answers);
     pay("sound", 2);
     host.letTimePass();
     assertThat(accounts.spawn("sound").state().join().balance()).isEqualTo(3);
     assertThat(observer.seen).isEmpty();
     assertThat(observer.failures).last().asString().contains("damaged at row 0 of BLOCKS");
     assertThat(subscriber.seen).isEmpty();
+    assertThat(answers.seen).singleElement().asString().contains("The subscription waits");
+    assertThatThrownBy(() -> node.answers(amounts).toList()).hasMessageContaining("is damaged");
     assertThatThrownBy(this::all).isInstanceOf(DamagedLogException.class);
     assertThat(node.problems().conditions()).singleElement().asString().contains("damaged");
 
     supplyFrom(peer);
     assertThat(observer.seen).extracting(Ledger.Account::balance).containsExactly(11);
     assertThat(subscriber.seen).hasSize(2);
+    assertThat(answers.seen).filteredOn(Answer.Result.class::isInstance).hasSize(2);
     assertThat(node.problems().conditions()).isEmpty();
   }
 
