@@ -30,6 +30,11 @@ public record Horizon(long lamport, long timeMicros) {
     return new Horizon(Math.max(lamport, other.lamport), Math.max(timeMicros, other.timeMicros));
   }
 
+  /** The nearer of the two in each order. */
+  public Horizon min(Horizon other) {
+    return new Horizon(Math.min(lamport, other.lamport), Math.min(timeMicros, other.timeMicros));
+  }
+
   public Instant time() {
     return Instant.EPOCH.plus(timeMicros, ChronoUnit.MICROS);
   }

@@ -24,7 +24,10 @@ public interface Pond extends AutoCloseable {
   /** The most tags that the events of one batch may carry together. */
   int MAX_BATCH_TAGS = 2_000_000;
 
-  /** 43 characters, which stay the same for as long as the data folder lives. */
+  /**
+   * 43 characters, which stay with the data folder. Only a copy that meets its running original
+   * takes a new id.
+   */
   String nodeId();
 
   /**
@@ -33,7 +36,7 @@ public interface Pond extends AutoCloseable {
    * stored in the order of the calls. A caller that outruns the disk is slowed down.
    *
    * @throws IllegalArgumentException if a payload cannot be encoded or a limit is passed
-   * @throws IllegalStateException if the pond is closed
+   * @throws IllegalStateException if the pond is closed or read-only
    */
   CompletableFuture<List<Metadata>> publish(List<NewEvent> batch);
 
@@ -105,6 +108,9 @@ public interface Pond extends AutoCloseable {
 
   /** For exports and side effects that must miss nothing, also across restarts. */
   Consumers consumers();
+
+  /** The other nodes, and what is final. */
+  Swarm swarm();
 
   /** Stores what was published, ends all subscriptions and fails the requests still open. */
   @Override

@@ -8,6 +8,7 @@ import dev.tidepool.runtime.actors.AkkaHost;
 import dev.tidepool.runtime.aeron.AeronSwarm;
 import dev.tidepool.runtime.aeron.HostPort;
 import dev.tidepool.runtime.aeron.SwarmSettings;
+import dev.tidepool.runtime.horizon.Enrolment;
 import dev.tidepool.runtime.log.EventLog;
 import dev.tidepool.runtime.log.Scrub;
 import dev.tidepool.runtime.pond.Node;
@@ -58,6 +59,7 @@ public final class Tidepool {
     private @Nullable Path swarmKeyFile;
     private @Nullable HostPort listen;
     private final List<HostPort> peers = new ArrayList<>();
+    private boolean onlyNamedPeers;
     private Consumer<String> onListening = address -> {};
 
     private Builder(Path folder) {
@@ -128,11 +130,42 @@ public final class Tidepool {
     }
 
     /**
-     * Adds a node to dial, for as long as the pond is open. Events flow both ways, so that node
-     * need not name this one. Nothing waits for it to be there.
+     * Adds a node through which to join the swarm. One is enough: this node learns the others, and
+     * remembers them. Events flow both ways, so that node need not name this one. Nothing waits for
+     * it to be there.
      */
     public Builder peer(String hostAndPort) {
       peers.add(HostPort.toDial(hostAndPort));
+      return this;
+    }
+
+    /**
+     * Keeps a link to each {@link #peer}, and dials no other node. By default a node learns the
+     * others from its peers and from the local network, and chooses its links among them.
+     */
+    public Builder onlyNamedPeers() {
+      onlyNamedPeers = true;
+      return this;
+    }
+
+    /** What the swarm's status calls this node. The default is the start of its id. */
+    public Builder name(String name) {
+      settings = settings.withEnrolment(enrolment -> enrolment.named(name));
+      return this;
+    }
+
+    /**
+     * Puts nodes on the roster by their {@link #name}, before they have joined. Nothing settles
+     * until they have, so what they write beforehand cannot break the horizon.
+     */
+    public Builder expect(String... names) {
+      settings = settings.withEnrolment(enrolment -> enrolment.expecting(List.of(names)));
+      return this;
+    }
+
+    /** Refuses to publish. In return, this node never holds the horizon back while it is away. */
+    public Builder readOnly() {
+      settings = settings.withEnrolment(Enrolment::onlyReading);
       return this;
     }
 
@@ -162,7 +195,11 @@ public final class Tidepool {
         opened.add(store::close);
         var host = new AkkaHost(actorSystem, data.resolve("snapshots.db"));
         opened.add(host::close);
-        var node = new Node(host, EventLog.open(store, host.random()), settings);
+        var node =
+            new Node(
+                host,
+                EventLog.open(store, host.random()),
+                swarmKey == null ? settings : settings.withEnrolment(Enrolment::joiningSwarm));
         var mark = new EndMark(data.resolve("log.end"));
         opened.add(mark::close);
         mark.compare(node.log().end(), node.problems());
@@ -171,13 +208,7 @@ public final class Tidepool {
         DiskWatch.start(data, host, node.problems());
         if (swarmSettings != null) {
           AeronSwarm swarm =
-              AeronSwarm.start(
-                  data.resolve("aeron"),
-                  swarmSettings,
-                  node.log(),
-                  node.writer(),
-                  host.clock(),
-                  node.problems());
+              AeronSwarm.start(data.resolve("aeron"), swarmSettings, node.membership());
           opened.add(swarm::close);
           node.beforeClose(swarm::close);
           node.joined(swarm.view());
@@ -199,7 +230,7 @@ public final class Tidepool {
             "A node that listens or has peers needs a swarm key. Make one with SwarmKey.generate(),"
                 + " and pass that same key to swarmKey() on every node.");
       }
-      return new SwarmSettings(swarmKey, swarmKeyFile, listen, peers);
+      return new SwarmSettings(swarmKey, swarmKeyFile, listen, peers, onlyNamedPeers);
     }
   }
 

@@ -2,13 +2,12 @@ package dev.tidepool.simulation;
 
 import dev.tidepool.runtime.replication.Transport;
 import java.time.Duration;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The way between two nodes. It behaves as a real transport does: when it is cut or a node dies,
- * messages vanish at once, but the ends only learn of it after a silence. Once it is whole again it
- * is redialled, as a new link.
+ * A call that one node keeps open to another. It behaves as a real transport does: when it is cut
+ * or a node dies, messages vanish at once, but the ends only learn of it after a silence. Once it
+ * is whole again it is redialled, as a new link.
  */
 final class Connection {
   private static final Duration SILENCE_UNTIL_DOWN = Duration.ofSeconds(3);
@@ -20,7 +19,9 @@ final class Connection {
   private final SimulatedNode other;
   private final Timeline timeline;
   private final Weather weather;
-  private boolean cut;
+  private boolean cutForth;
+  private boolean cutBack;
+  private boolean hungUp;
   private @Nullable Session session;
   private long changes;
 
@@ -31,16 +32,19 @@ final class Connection {
     this.weather = weather;
   }
 
-  boolean leaves(Set<String> island) {
-    return island.contains(one.name()) != island.contains(other.name());
-  }
-
-  /** Returns whether that changed anything. */
-  boolean setCut(boolean isCut) {
-    if (cut == isCut) return false;
-    cut = isCut;
+  /** Returns whether that changed anything. A link that is cut one way goes down like any other. */
+  boolean setCut(boolean forth, boolean back) {
+    if (cutForth == forth && cutBack == back) return false;
+    cutForth = forth;
+    cutBack = back;
     onChange();
     return true;
+  }
+
+  void hangUp() {
+    hungUp = true;
+    changes++;
+    if (session != null) timeline.work(0, session::end);
   }
 
   /** To be called when a node at either end starts or stops. */
@@ -51,9 +55,10 @@ final class Connection {
       session = null;
       timeline.work(SILENCE_UNTIL_DOWN.toNanos(), current::end);
     }
-    if (session == null) {
+    boolean cut = cutForth || cutBack;
+    if (session == null && !cut && !hungUp && other.isRunning()) {
       timeline.work(weather.nanosUpTo(MAX_REDIAL), () -> dial(change));
-    } else if (cut) {
+    } else if (session != null && cut) {
       timeline.work(SILENCE_UNTIL_DOWN.toNanos(), () -> timeOut(change));
     }
   }
@@ -61,7 +66,7 @@ final class Connection {
   private void dial(long change) {
     Transport.Listener first = one.listener();
     Transport.Listener second = other.listener();
-    if (change != changes || cut || first == null || second == null) return;
+    if (change != changes || first == null || second == null) return;
     var opened = new Session(new End(one, first), new End(other, second));
     session = opened;
     opened.begin();
@@ -145,7 +150,7 @@ final class Connection {
           throw new IllegalArgumentException(
               "No link carries " + message.length + " bytes at once.");
         }
-        if (cut || ended || !from.isLive()) return;
+        if (isCut() || ended || !from.isLive()) return;
         FaultRates rates = weather.rates();
         if (weather.strikes(Fault.DROP, rates.drop())) return;
         long number = ++sent;
@@ -181,9 +186,13 @@ final class Connection {
         if (deliver(message)) weather.count(Fault.REPEAT);
       }
 
+      private boolean isCut() {
+        return this == forth ? cutForth : cutBack;
+      }
+
       /** What a node sent just before it died still arrives. */
       private boolean deliver(byte[] message) {
-        if (cut || ended || !to.isLive()) return false;
+        if (isCut() || ended || !to.isLive()) return false;
         weather.noteDelivery(timeline.nowNanos(), message);
         to.listener.onMessage(this == forth ? back : forth, message);
         return true;

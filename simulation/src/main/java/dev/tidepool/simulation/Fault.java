@@ -12,5 +12,8 @@ public enum Fault {
   /** A message that arrived after one that was sent later. */
   REORDER,
   RESTART,
-  POWER_CUT
+  POWER_CUT,
+  /** A disk replaced by a copy of one, or by an empty one. */
+  RESTORE,
+  CLOCK_SKEW
 }

@@ -1,20 +1,39 @@
 package dev.tidepool.simulation;
 
 import dev.tidepool.runtime.pond.Node;
+import dev.tidepool.runtime.replication.Joining;
 import dev.tidepool.runtime.replication.Replicator;
 import dev.tidepool.runtime.replication.Transport;
-import java.util.function.Consumer;
+import java.time.Duration;
+import java.util.Set;
+import java.util.function.BiConsumer;
 
-/** Calls a node's replicator when it is due, as the network's thread does in a real node. */
+/**
+ * Calls a node's replicator when it is due, and dials for it, as the network's thread does in a
+ * real node.
+ */
 final class ReplicationLoop implements Transport.Listener {
   private final SimulatedHost host;
   private final Replicator replicator;
+  private final BiConsumer<Set<String>, Set<String>> dialler;
+  private Set<String> dialled = Set.of();
   private long alarmNanos = Replicator.NEVER;
+  private long searchNanos = Replicator.NEVER;
   private boolean woken;
 
-  ReplicationLoop(SimulatedHost host, Node node, Consumer<String> problems) {
+  /**
+   * @param dialler is given the addresses to dial, before and after each change
+   */
+  ReplicationLoop(
+      SimulatedHost host,
+      Node node,
+      Joining joining,
+      BiConsumer<Set<String>, Set<String>> dialler) {
     this.host = host;
-    this.replicator = new Replicator(node.log(), node.writer(), host.clock(), this::wake, problems);
+    this.dialler = dialler;
+    this.replicator = new Replicator(node.membership(), joining, this::wake);
+    node.joined(replicator);
+    wake();
   }
 
   @Override
@@ -35,7 +54,7 @@ final class ReplicationLoop implements Transport.Listener {
     work();
   }
 
-  private void wake() {
+  void wake() {
     if (woken) return;
     woken = true;
     host.soon(
@@ -45,17 +64,38 @@ final class ReplicationLoop implements Transport.Listener {
         });
   }
 
+  /** The node is off, and calls nobody. */
+  void hangUp() {
+    dial(Set.of());
+  }
+
   private void work() {
     while (replicator.work()) {}
+    dial(replicator.addressesToDial());
     long deadline = replicator.deadlineNanos();
-    if (deadline >= alarmNanos) return;
-    alarmNanos = deadline;
-    host.after(
-        Math.max(1, deadline - host.clock().monotonicNanos()),
-        () -> {
-          if (alarmNanos != deadline) return;
-          alarmNanos = Replicator.NEVER;
-          work();
-        });
+    if (deadline < alarmNanos) {
+      alarmNanos = deadline;
+      host.after(
+          nanosUntil(deadline),
+          () -> {
+            if (alarmNanos != deadline) return;
+            alarmNanos = Replicator.NEVER;
+            work();
+          });
+    }
+    long search = replicator.searchAtNanos();
+    if (search != searchNanos && search != Replicator.NEVER)
+      host.schedule(Duration.ofNanos(nanosUntil(search)), this::work);
+    searchNanos = search;
+  }
+
+  private long nanosUntil(long nanos) {
+    return Math.max(1, nanos - host.clock().monotonicNanos());
+  }
+
+  private void dial(Set<String> addresses) {
+    if (addresses.equals(dialled)) return;
+    dialler.accept(dialled, addresses);
+    dialled = addresses;
   }
 }

@@ -2,27 +2,24 @@ package dev.tidepool.simulation;
 
 import dev.tidepool.Fish;
 import dev.tidepool.Pond;
+import dev.tidepool.runtime.horizon.Enrolment;
 import dev.tidepool.runtime.log.EventLog;
 import dev.tidepool.runtime.log.StoredEvent;
 import dev.tidepool.runtime.pond.Node;
+import dev.tidepool.runtime.replication.Joining;
 import dev.tidepool.runtime.replication.Transport;
-import dev.tidepool.runtime.store.MemoryBlockStore;
+import dev.tidepool.runtime.twins.Settings;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Random;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** A device: a disk that lasts, and a pond for as long as it is switched on. */
 public final class SimulatedNode {
-  private static final Logger LOG = LoggerFactory.getLogger(SimulatedNode.class);
 
   /** Long enough for a node to act on a write that its disk never finishes. */
   private static final Duration DYING = Duration.ofMillis(1);
@@ -32,18 +29,21 @@ public final class SimulatedNode {
   private final String name;
   private final World world;
   private final Random random;
-  private final MemoryBlockStore disk = new MemoryBlockStore();
-  private final Map<String, byte[]> snapshots = new HashMap<>();
-  private final List<Connection> connections = new ArrayList<>();
+  private final Joining joining;
+  private final DeviceClock clock;
   private final List<Consumer<Pond>> apps = new ArrayList<>();
   private @Nullable Run run;
   private boolean everStarted;
-  private boolean goingDown;
+  private Disk disk = new Disk();
+  private Settings settings;
 
-  SimulatedNode(String name, World world, Random random) {
+  SimulatedNode(String name, World world, Joining joining, Random random) {
     this.name = name;
     this.world = world;
+    this.joining = joining;
     this.random = random;
+    clock = new DeviceClock(world);
+    settings = world.settings().withEnrolment(enrolment -> enrolment.named(name));
   }
 
   public String name() {
@@ -67,13 +67,18 @@ public final class SimulatedNode {
 
   /** Opens a pond on the node's disk. */
   public void start() {
-    if (isRunning()) throw new IllegalStateException("The node %s is already on.".formatted(name));
+    checkOff();
     if (everStarted) world.weather().count(Fault.RESTART);
     everStarted = true;
-    var host = new SimulatedHost(world.timeline(), world, random, snapshots);
-    var pond = new Node(host, EventLog.open(disk, random, world.tailBytes()), world.settings());
-    run = new Run(host, pond, new ReplicationLoop(host, pond, this::onProblem));
-    connections.forEach(Connection::onChange);
+    var host = new SimulatedHost(world.timeline(), clock, random, disk.snapshots);
+    var pond = new Node(host, EventLog.open(disk.log, random, world.tailBytes()), settings);
+    run =
+        new Run(
+            host,
+            pond,
+            new ReplicationLoop(
+                host, pond, joining, (before, now) -> world.network().dial(this, before, now)));
+    world.network().onChange(this);
     for (Consumer<Pond> app : List.copyOf(apps)) app.accept(pond);
   }
 
@@ -89,9 +94,44 @@ public final class SimulatedNode {
 
   /** Stops the node in the middle of its next write. What was not synced is gone. */
   public void cutPower() {
-    goDown(() -> disk.failAfter(0));
-    disk.cutPower();
+    goDown(() -> disk.log.failAfter(0));
+    disk.log.cutPower();
     world.weather().count(Fault.POWER_CUT);
+  }
+
+  /** A copy of the node's disk as it is now. */
+  public Disk backup() {
+    return disk.copy();
+  }
+
+  /**
+   * Gives a node that is off a copy of a disk: its own backup, or another node's to make it a
+   * clone.
+   */
+  public SimulatedNode restore(Disk backup) {
+    checkOff();
+    disk = backup.copy();
+    world.weather().count(Fault.RESTORE);
+    return this;
+  }
+
+  /** Empties the disk of a node that is off. */
+  public SimulatedNode wipe() {
+    return restore(new Disk());
+  }
+
+  /** From its next start on, the node refuses to publish and is not on the roster. */
+  public SimulatedNode readOnly() {
+    settings = settings.withEnrolment(Enrolment::onlyReading);
+    return this;
+  }
+
+  /** Sets the node's wall clock so far ahead of the true time, or behind it if negative. */
+  public SimulatedNode skewClock(Duration ahead) {
+    clock.setAhead(ahead);
+    if (run != null) run.replication.wake();
+    if (!ahead.isZero()) world.weather().count(Fault.CLOCK_SKEW);
+    return this;
   }
 
   public <S> S stateOf(Fish<S, ?> fish, String id) {
@@ -131,26 +171,18 @@ public final class SimulatedNode {
     return run == null ? null : run.replication;
   }
 
-  Connection connectTo(SimulatedNode other) {
-    var connection = new Connection(this, other, world.timeline(), world.weather());
-    connections.add(connection);
-    other.connections.add(connection);
-    return connection;
-  }
-
   private void goDown(Runnable cause) {
-    SimulatedHost host = running().host;
-    goingDown = true;
+    Run ending = running();
     cause.run();
     world.timeline().runTo(world.timeline().nowNanos() + DYING.toNanos());
-    host.halt();
+    ending.host.halt();
     run = null;
-    goingDown = false;
-    connections.forEach(Connection::onChange);
+    world.network().onChange(this);
+    ending.replication.hangUp();
   }
 
-  private void onProblem(String problem) {
-    if (!goingDown) LOG.warn("{}: {}", name, problem);
+  private void checkOff() {
+    if (isRunning()) throw new IllegalStateException("The node %s is already on.".formatted(name));
   }
 
   private Run running() {

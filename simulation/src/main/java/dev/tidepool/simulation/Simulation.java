@@ -2,15 +2,14 @@ package dev.tidepool.simulation;
 
 import dev.tidepool.Fish;
 import dev.tidepool.Pond;
+import dev.tidepool.runtime.horizon.Enrolment;
 import dev.tidepool.runtime.log.EventLog;
+import dev.tidepool.runtime.replication.Joining;
 import dev.tidepool.runtime.twins.Settings;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
-import java.util.ArrayList;
 import java.util.Collection;
-import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -18,6 +17,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A swarm that runs on the calling thread, in virtual time. The same seed and the same calls give
@@ -40,30 +40,56 @@ public final class Simulation {
   public static final Instant END_OF_TIME = Instant.parse("2200-01-01T00:00:00Z");
 
   private final Timeline timeline = new Timeline();
-  private final Map<String, SimulatedNode> nodes = new LinkedHashMap<>();
-  private final List<Connection> connections = new ArrayList<>();
+  private final Random random;
   private final Instant start;
   private final Weather weather;
+  private final Network network;
+  private final Map<String, SimulatedNode> nodes;
+  private final World world;
+  private final boolean learnsPeers;
 
   private Simulation(Builder settings, List<String> names) {
-    var random = new Random(settings.seed);
+    random = new Random(settings.seed);
     start = settings.start;
     weather = new Weather(new Random(random.nextLong()));
-    var world = new World(timeline, weather, start, settings.nodeSettings, settings.tailBytes);
-    for (String name : names) {
-      var node = new SimulatedNode(name, world, new Random(random.nextLong()));
-      if (nodes.put(name, node) != null) {
-        throw new IllegalArgumentException("Two nodes are called \"%s\".".formatted(name));
-      }
-    }
-    var connected = new HashSet<Set<String>>();
-    for (Topology.Pair pair : settings.topology.connect(names, random)) {
-      if (connected.add(Set.of(pair.one(), pair.other()))) {
-        connections.add(node(pair.one()).connectTo(node(pair.other())));
-      }
-    }
+    network = new Network(timeline, weather);
+    nodes = network.nodes();
+    learnsPeers = settings.firstPeer != null;
+    Settings shared =
+        names.size() > 1
+            ? settings.nodeSettings.withEnrolment(Enrolment::joiningSwarm)
+            : settings.nodeSettings;
+    world = new World(timeline, weather, network, start, shared, settings.tailBytes);
+    List<Topology.Pair> pairs = settings.topology.connect(names, random);
+    network.restrict(names, pairs);
+    for (String name : names)
+      create(
+          name,
+          settings.firstPeer != null ? List.of(settings.firstPeer) : earlierPartners(name, pairs));
+    if (settings.firstPeer != null) node(settings.firstPeer);
     nodes.values().forEach(SimulatedNode::start);
     runUntilQuiet();
+  }
+
+  /** Of each pair, the node that was named later dials. */
+  private List<String> earlierPartners(String name, List<Topology.Pair> pairs) {
+    return pairs.stream()
+        .filter(pair -> pair.one().equals(name) || pair.other().equals(name))
+        .map(pair -> pair.one().equals(name) ? pair.other() : pair.one())
+        .filter(nodes::containsKey)
+        .distinct()
+        .toList();
+  }
+
+  private SimulatedNode create(String name, List<String> peers) {
+    var joining =
+        new Joining(
+            true, name, peers.stream().filter(peer -> !peer.equals(name)).toList(), !learnsPeers);
+    var node = new SimulatedNode(name, world, joining, new Random(random.nextLong()));
+    if (nodes.putIfAbsent(name, node) != null) {
+      throw new IllegalArgumentException("Two nodes are called \"%s\".".formatted(name));
+    }
+    return node;
   }
 
   public static Builder withSeed(long seed) {
@@ -78,6 +104,8 @@ public final class Simulation {
     private Settings nodeSettings = Settings.DEFAULTS;
     private long tailBytes = EventLog.DEFAULT_TAIL_BYTES;
 
+    private @Nullable String firstPeer;
+
     private Builder(long seed) {
       this.seed = seed;
     }
@@ -89,6 +117,16 @@ public final class Simulation {
 
     public Builder topology(Topology newTopology) {
       topology = newTopology;
+      return this;
+    }
+
+    /**
+     * Gives each node the address of this one alone, so that they learn the others and choose their
+     * own links, as real nodes do. By default each keeps a link to all that the topology lets it
+     * reach.
+     */
+    public Builder joiningThrough(String name) {
+      firstPeer = name;
       return this;
     }
 
@@ -124,6 +162,11 @@ public final class Simulation {
     return node;
   }
 
+  /** Adds a node that is still off, and will join through these peers. */
+  public SimulatedNode add(String name, String... peers) {
+    return create(name, Stream.of(peers).map(peer -> node(peer).name()).toList());
+  }
+
   /** In the order in which they were named. */
   public List<SimulatedNode> nodes() {
     return List.copyOf(nodes.values());
@@ -136,11 +179,7 @@ public final class Simulation {
   /** Parts these nodes from all the others. Earlier partitions stay. */
   public Simulation cutOff(Collection<String> island) {
     Set<String> names = island.stream().map(name -> node(name).name()).collect(Collectors.toSet());
-    boolean cutAny = false;
-    for (Connection connection : connections) {
-      if (connection.leaves(names)) cutAny |= connection.setCut(true);
-    }
-    if (cutAny) weather.count(Fault.PARTITION);
+    if (network.cutOff(names)) weather.count(Fault.PARTITION);
     return this;
   }
 
@@ -148,9 +187,15 @@ public final class Simulation {
     return cutOff(List.of(island));
   }
 
+  /** Lets no message pass from one node straight to another. The way back stays open. */
+  public Simulation cutOneWay(String from, String to) {
+    if (network.cut(node(from).name(), node(to).name())) weather.count(Fault.PARTITION);
+    return this;
+  }
+
   /** Ends all partitions. */
   public Simulation heal() {
-    for (Connection connection : connections) connection.setCut(false);
+    network.heal();
     return this;
   }
 

@@ -4,8 +4,14 @@ import dev.tidepool.runtime.host.Clock;
 import dev.tidepool.runtime.twins.Settings;
 import java.time.Instant;
 
-/** What all nodes of a simulation share. It is also their clock. */
-record World(Timeline timeline, Weather weather, Instant start, Settings settings, long tailBytes)
+/** What all nodes of a simulation share. It is also the true time. */
+record World(
+    Timeline timeline,
+    Weather weather,
+    Network network,
+    Instant start,
+    Settings settings,
+    long tailBytes)
     implements Clock {
   @Override
   public long wallMicros() {

@@ -5,15 +5,20 @@ import static dev.tidepool.simulation.JournalFish.IN_TIME_ORDER;
 import static dev.tidepool.simulation.JournalFish.JOURNAL;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tidepool.Horizon;
+import dev.tidepool.HorizonBreak;
 import dev.tidepool.Metadata;
 import dev.tidepool.NewEvent;
 import dev.tidepool.OffsetMap;
+import dev.tidepool.Order;
 import dev.tidepool.Tags;
 import dev.tidepool.simulation.JournalFish.Added;
 import dev.tidepool.simulation.JournalFish.Cleared;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.stream.IntStream;
 import net.jqwik.api.ForAll;
@@ -30,9 +35,15 @@ class SwarmPropertiesTest {
     var storm = new Storm(seed);
     storm.rage();
     storm.calm();
+    if (storm.swarm.faultsFired().get(Fault.RESTORE) == 0) assertThat(storm.breaks).isEmpty();
     for (JournalFish fish : FISH) assertThat(storm.swarm.mismatches(fish, IDS)).isEmpty();
     for (SimulatedNode node : storm.swarm.nodes()) {
       assertThat(storm.acknowledged).allMatch(node.pond().offsets()::contains);
+      Horizon horizon = node.pond().swarm().horizon();
+      assertThat(storm.acknowledged).allMatch(event -> horizon.covers(event, Order.LOG), "settled");
+      assertThat(node.pond().swarm().status().members())
+          .hasSameSizeAs(storm.swarm.nodes())
+          .allMatch(member -> member.lag() == 0, "not lagging");
     }
   }
 
@@ -58,6 +69,10 @@ class SwarmPropertiesTest {
   private static final class Storm {
     final Simulation swarm;
     final List<Metadata> acknowledged = new ArrayList<>();
+    final List<HorizonBreak> breaks = new ArrayList<>();
+    private final Map<String, Horizon> horizons = new HashMap<>();
+    private final Map<String, Disk> backups = new HashMap<>();
+    private final boolean restores;
     private final Random random;
     private int entries;
 
@@ -66,15 +81,17 @@ class SwarmPropertiesTest {
       List<String> names =
           IntStream.range(0, 2 + random.nextInt(5)).mapToObj(i -> "n" + i).toList();
       Topology topology = oneOf(List.of(Topology.MESH, Topology.LINE, Topology.SPARSE));
+      var builder = Simulation.withSeed(seed).tailBytes(1L << (10 + random.nextInt(8)));
       swarm =
-          Simulation.withSeed(seed)
-              .topology(topology)
-              .tailBytes(1L << (10 + random.nextInt(8)))
+          (random.nextInt(4) == 0 ? builder.joiningThrough("n0") : builder.topology(topology))
               .start(names);
+      restores = seed % 4 == 0;
       swarm.faults(FaultRates.allAt(0.02 + random.nextDouble() * 0.2));
       for (SimulatedNode node : swarm.nodes()) {
         // The other twins are left to fall asleep and wake.
         node.run(pond -> pond.register(IN_LOG_ORDER).spawn("a").observe(state -> {}));
+        node.run(pond -> pond.swarm().onBreak(breaks::add));
+        backups.put(node.name(), node.backup());
       }
     }
 
@@ -85,7 +102,17 @@ class SwarmPropertiesTest {
           node.start();
           continue;
         }
-        switch (random.nextInt(20)) {
+        checkHorizon(node);
+        switch (random.nextInt(24)) {
+          case 9 -> swarm.cutOneWay(node.name(), oneOf(swarm.nodes()).name());
+          case 10 ->
+              node.skewClock(
+                  Duration.ofSeconds(
+                      oneOf(List.of(0, 0, 0, 2, -2, 3_600, -3_600, 31_536_000, -31_536_000))));
+          case 11 -> backups.put(node.name(), node.backup());
+          case 12 -> {
+            if (restores) restore(node);
+          }
           case 0, 1 -> swarm.cutOff(node.name(), oneOf(swarm.nodes()).name());
           case 2, 3 -> swarm.heal();
           case 4 -> node.restart();
@@ -100,6 +127,23 @@ class SwarmPropertiesTest {
     void calm() {
       swarm.nodes().stream().filter(node -> !node.isRunning()).forEach(SimulatedNode::start);
       swarm.heal().runUntilQuiet();
+    }
+
+    /** It never retreats, not even in a power cut. */
+    private void checkHorizon(SimulatedNode node) {
+      Horizon now = node.pond().swarm().horizon();
+      assertThat(now.max(horizons.getOrDefault(node.name(), Horizon.NONE))).isEqualTo(now);
+      horizons.put(node.name(), now);
+    }
+
+    /** What only this node held is lost with its disk. */
+    private void restore(SimulatedNode node) {
+      node.stop();
+      node.restore(backups.get(node.name())).start();
+      horizons.remove(node.name());
+      acknowledged.removeIf(
+          event ->
+              swarm.nodes().stream().noneMatch(holder -> holder.pond().offsets().contains(event)));
     }
 
     private void publish(SimulatedNode node) {
@@ -127,6 +171,7 @@ class SwarmPropertiesTest {
       node.cutPower();
       swarm.runFor(Duration.ofSeconds(1));
       node.start();
+      if (restores) return;
       OffsetMap kept = node.pond().offsets();
       for (SimulatedNode peer : swarm.nodes()) {
         if (!peer.isRunning()) continue;

@@ -52,6 +52,7 @@ public final class DemoNode {
             .appId("dev.tidepool.demo")
             .swarmKey(SwarmKey.readFrom(Path.of(args[1])))
             .listen("127.0.0.1:0")
+            .onlyNamedPeers()
             .onListening(address -> System.out.println(HostPort.toDial(address).port()));
     if (!ports.isEmpty()) builder.peer("127.0.0.1:" + ports);
     try (Pond pond = builder.open()) {

@@ -1,16 +1,14 @@
 package dev.tidepool.runtime.aeron;
 
+import dev.tidepool.runtime.horizon.Membership;
 import dev.tidepool.runtime.host.Clock;
 import dev.tidepool.runtime.host.Problems;
-import dev.tidepool.runtime.log.EventLog;
-import dev.tidepool.runtime.log.LogWriter;
 import dev.tidepool.runtime.replication.Replicator;
 import dev.tidepool.runtime.replication.SwarmView;
 import dev.tidepool.runtime.security.SwarmKey;
 import java.nio.file.Path;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
-import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.agrona.CloseHelper;
 
@@ -26,7 +24,7 @@ public final class AeronSwarm implements AutoCloseable {
 
   private final Clock clock;
   private final SwarmSocket socket;
-  private final Consumer<String> problems;
+  private final Problems problems;
   private final Lookups lookups = new Lookups();
   private final Replicator replicator;
   private final AeronTransport transport;
@@ -39,32 +37,19 @@ public final class AeronSwarm implements AutoCloseable {
    * @param folder for Aeron's files, inside a data folder that this process has locked
    * @throws UncheckedIOException if the address cannot be bound
    */
-  public static AeronSwarm start(
-      Path folder,
-      SwarmSettings settings,
-      EventLog log,
-      LogWriter writer,
-      Clock clock,
-      Problems problems) {
-    return new AeronSwarm(folder, settings, log, writer, clock, problems);
+  public static AeronSwarm start(Path folder, SwarmSettings settings, Membership membership) {
+    return new AeronSwarm(folder, settings, membership);
   }
 
-  AeronSwarm(
-      Path folder,
-      SwarmSettings settings,
-      EventLog log,
-      LogWriter writer,
-      Clock clock,
-      Problems problems) {
-    this.clock = clock;
-    this.problems = problems;
+  private AeronSwarm(Path folder, SwarmSettings settings, Membership membership) {
+    clock = membership.ground().clock();
+    problems = membership.ground().problems();
     socket = SwarmSocket.bind(settings.listen());
-    replicator = new Replicator(log, writer, clock, socket::wake, problems);
-    var directory = NamedPeers.of(settings.peers());
+    replicator = new Replicator(membership, settings.joiningAt(socket.address()), socket::wake);
     Supplier<SwarmKey> key = settings.currentKey(clock, problems);
     transport =
         new AeronTransport(
-            Machine.real(folder, clock, lookups), socket, key, directory, replicator, problems);
+            Machine.real(folder, clock, lookups), socket, key, replicator, replicator, problems);
     thread.setDaemon(true);
     thread.start();
   }

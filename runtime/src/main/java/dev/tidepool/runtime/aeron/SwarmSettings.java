@@ -2,6 +2,7 @@ package dev.tidepool.runtime.aeron;
 
 import dev.tidepool.runtime.host.Clock;
 import dev.tidepool.runtime.host.Problems;
+import dev.tidepool.runtime.replication.Joining;
 import dev.tidepool.runtime.security.KeyFile;
 import dev.tidepool.runtime.security.SwarmKey;
 import java.nio.file.Path;
@@ -14,14 +15,28 @@ import org.jspecify.annotations.Nullable;
  *
  * @param keyFile where the key came from, if the node is to follow changes of it
  * @param listen null if it only dials, and answers nobody
+ * @param onlyNamedPeers whether it dials no address that it has learnt or discovered
  */
 public record SwarmSettings(
-    SwarmKey key, @Nullable Path keyFile, @Nullable HostPort listen, List<HostPort> peers) {
+    SwarmKey key,
+    @Nullable Path keyFile,
+    @Nullable HostPort listen,
+    List<HostPort> peers,
+    boolean onlyNamedPeers) {
   public SwarmSettings {
     peers = peers.stream().distinct().toList();
   }
 
   Supplier<SwarmKey> currentKey(Clock clock, Problems problems) {
     return keyFile == null ? () -> key : new KeyFile(keyFile, key, clock, problems);
+  }
+
+  Joining joiningAt(HostPort bound) {
+    boolean dialable = listen != null && !bound.resolve().getAddress().isAnyLocalAddress();
+    return new Joining(
+        listen != null,
+        dialable ? bound.toString() : null,
+        peers.stream().map(HostPort::toString).toList(),
+        onlyNamedPeers);
   }
 }

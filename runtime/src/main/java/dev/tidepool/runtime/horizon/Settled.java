@@ -33,10 +33,7 @@ public final class Settled {
   public void advanceTo(Horizon reached) {
     List<Runnable> toTell;
     synchronized (this) {
-      var next =
-          new Horizon(
-              Math.max(horizon.lamport(), reached.lamport()),
-              Math.max(horizon.timeMicros(), reached.timeMicros()));
+      Horizon next = horizon.max(reached);
       if (next.equals(horizon)) return;
       horizon = next;
       toTell = List.copyOf(watchers);

@@ -8,9 +8,12 @@ import dev.tidepool.Fish;
 import dev.tidepool.Metadata;
 import dev.tidepool.NewEvent;
 import dev.tidepool.OffsetMap;
+import dev.tidepool.Order;
 import dev.tidepool.Pond;
 import dev.tidepool.Query;
 import dev.tidepool.Subscription;
+import dev.tidepool.Swarm;
+import dev.tidepool.SwarmStatus;
 import dev.tidepool.Twins;
 import dev.tidepool.Where;
 import dev.tidepool.runtime.aql.Engine;
@@ -22,6 +25,9 @@ import dev.tidepool.runtime.delivery.EventFeed;
 import dev.tidepool.runtime.delivery.Feeds;
 import dev.tidepool.runtime.delivery.Replies;
 import dev.tidepool.runtime.folding.StateDigest;
+import dev.tidepool.runtime.horizon.Breaks;
+import dev.tidepool.runtime.horizon.Ground;
+import dev.tidepool.runtime.horizon.Membership;
 import dev.tidepool.runtime.horizon.Settled;
 import dev.tidepool.runtime.host.Host;
 import dev.tidepool.runtime.host.Problems;
@@ -63,21 +69,33 @@ public final class Node implements Pond {
   private final Engine aql;
   private final ConsumerRegistry consumers;
   private final Mender mender;
+  private final Membership membership;
+  private final NodeSwarm swarm;
   private final Map<String, TwinRegistry<?, ?>> registries = new LinkedHashMap<>();
 
   private final List<Runnable> beforeClose = new CopyOnWriteArrayList<>();
   private final List<Runnable> afterClose = new CopyOnWriteArrayList<>();
   private final ReentrantLock closing = new ReentrantLock();
-  private volatile SwarmView swarm = SwarmView.ALONE;
+
   private volatile boolean closed;
 
   public Node(Host host, EventLog log, Settings settings) {
     this.host = host;
     this.log = log;
-    var writer = new LogWriter(log, host.clock(), host.writer());
+    var ground =
+        Ground.of(
+            log,
+            host.clock(),
+            host.writer(),
+            new Problems(host.clock()),
+            host::schedule,
+            host.random());
+    LogWriter writer = ground.writer();
     var router = new Router(log.identity(), log.end());
     writer.onCommit(router);
-    var settled = new Settled();
+    Settled settled = ground.settled();
+    var breaks = new Breaks(settled, ground.problems());
+    writer.onCommit(breaks);
     habitat =
         new Habitat(
             host,
@@ -90,11 +108,14 @@ public final class Node implements Pond {
             new Idlers(host, settings.sleepAfter()),
             settled,
             new Alarms(settled),
-            new Problems(host.clock()));
+            ground.problems());
     consumers = new ConsumerRegistry(habitat);
-    aql = new Engine(log, router, host.clock());
+    aql = new Engine(log, router, ground.clock());
     writer.onFailure(problems());
     mender = new Mender(log, writer, host::schedule, problems());
+    membership = new Membership(ground, settings.enrolment());
+    swarm = new NodeSwarm(habitat.feeds(), membership, breaks, settings.enrolment().inSwarm());
+    membership.start();
   }
 
   public Engine aql() {
@@ -121,12 +142,26 @@ public final class Node implements Pond {
     return habitat.problems();
   }
 
+  public Membership membership() {
+    return membership;
+  }
+
   public SwarmView links() {
-    return swarm;
+    return swarm.links();
   }
 
   public void joined(SwarmView view) {
-    swarm = view;
+    swarm.joined(view);
+  }
+
+  /** Tells the swarm what this node has registered. */
+  public void describeFish(List<SwarmStatus.FishReport> fish) {
+    membership.describeFish(fish);
+  }
+
+  @Override
+  public Swarm swarm() {
+    return swarm;
   }
 
   /** For what feeds on the node, such as its replication. */
@@ -204,6 +239,7 @@ public final class Node implements Pond {
           "Another fish (%s) is already registered as \"%s\". Keep the Twins that register returned, or choose another name."
               .formatted(registry.fish().getClass().getName(), fish.type().name()));
     }
+    if (fish.order() == Order.TIME) membership.followTime();
     return (Twins<S>) registry;
   }
 
@@ -241,7 +277,9 @@ public final class Node implements Pond {
     }
     try {
       beforeClose.forEach(Runnable::run);
+      membership.close();
       writer().close();
+      swarm.close();
       habitat.feeds().close();
       aql.close();
       awaitLastSnapshots(all.stream().flatMap(registry -> registry.close().stream()).toList());

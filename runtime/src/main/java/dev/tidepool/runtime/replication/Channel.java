@@ -43,6 +43,11 @@ final class Channel {
     return inbox.take(nowNanos);
   }
 
+  /** How much has come of a message that has not all arrived. */
+  int unfinishedBytes() {
+    return inbox.unfinishedBytes();
+  }
+
   /** Sends the acknowledgements, repeats and probes that are due. */
   void flush(long nowNanos) {
     inbox.flush(nowNanos);

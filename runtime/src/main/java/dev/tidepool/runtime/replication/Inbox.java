@@ -56,6 +56,10 @@ final class Inbox {
     return null;
   }
 
+  int unfinishedBytes() {
+    return pieceBytes;
+  }
+
   void flush(long nowNanos) {
     if (nowNanos < ackAtNanos) return;
     if (link.hasRoom()) {

@@ -3,79 +3,102 @@ package dev.tidepool.runtime.replication;
 import static java.util.Objects.requireNonNull;
 
 import dev.tidepool.runtime.bytes.DamagedDataException;
-import dev.tidepool.runtime.host.Clock;
+import dev.tidepool.runtime.horizon.Contact;
+import dev.tidepool.runtime.horizon.Ground;
+import dev.tidepool.runtime.horizon.LinkMap;
+import dev.tidepool.runtime.horizon.Membership;
+import dev.tidepool.runtime.horizon.SwarmClock;
 import dev.tidepool.runtime.log.EventLog;
-import dev.tidepool.runtime.log.LogWriter;
 import dev.tidepool.runtime.log.StoredEvent;
-import java.util.ArrayDeque;
+import dev.tidepool.runtime.log.StreamEnd;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /**
- * Keeps a node's log in step with those at the other ends of its links.
+ * Keeps a node's log and roster in step with those at the other ends of its links.
  *
- * <p>The receiver decides. Once a peer has said hello, it is told from which offset on each stream
- * is wanted, and from then on it sends what it holds or comes to hold, unasked. A stream whose
- * author is linked to this node is wanted from the author alone. When that link goes down, the
- * other peers are asked for it again.
+ * <p>Each peer tells what it holds: in a survey when the link comes up, and as news from then on.
+ * The receiver asks one peer for each stream ({@link Sources}), which then sends what it holds or
+ * comes to hold, unasked. When all is said, nothing is sent and no timer runs.
  *
- * <p>One thread makes all calls. It calls {@link #work} after each call as a listener, when it has
- * been woken, and at {@link #deadlineNanos}, each time until that returns false.
+ * <p>One thread drives it. That calls {@link #work} after each call as a listener, when it has been
+ * woken, and at {@link #deadlineNanos} and {@link #searchAtNanos}, each time until it returns
+ * false.
  */
-public final class Replicator implements Transport.Listener, SwarmView {
+public final class Replicator implements Transport.Listener, Transport.Directory, SwarmView {
   /** The deadline of a node that has nothing to wait for. */
   public static final long NEVER = Channel.NEVER;
 
-  /** Past this, a peer waits until what it has sent is on disk. */
-  private static final long MAX_UNSTORED_WEIGHT = 2 << 20;
-
-  private record Storing(Peer from, long weight, CompletableFuture<?> done) {}
+  private static final int MAX_OWN_ADDRESSES = 3;
 
   private final EventLog log;
-  private final LogWriter writer;
-  private final Clock clock;
+  private final SwarmClock clock;
+  private final Membership membership;
+  private final Joining joining;
   private final Runnable wake;
   private final Consumer<String> problems;
+
   // In the order in which the links came up, so that a simulation repeats exactly.
   private final Map<Transport.Link, Peer> peers = new LinkedHashMap<>();
-  private final Queue<Storing> storing = new ArrayDeque<>();
-  private final Map<String, Long> knownEnds = new ConcurrentHashMap<>();
-  private long unstoredWeight;
-  private volatile List<Neighbour> neighbours = List.of();
+  private final Queue<List<StreamEnd>> commits = new ConcurrentLinkedQueue<>();
+  private final Catalogue catalogue = new Catalogue();
+  private final Traffic traffic = new Traffic();
+  private final SyncRounds rounds = new SyncRounds(catalogue, this::tellNews);
+  private final Intake intake;
+  private final Sources sources;
+  private final ClockWatch clocks;
+  private final Overlay overlay;
+  private String ownStream;
+  private List<String> ownAddresses = List.of();
+  private long plannedFor = -1;
+  private boolean recovering;
 
   /**
-   * @param wake is called on the writer's thread, and only arranges for a call of {@link #work}
-   * @param problems hears why a link was given up
+   * @param wake is called on any thread, and only arranges for a call of {@link #work}
    */
-  public Replicator(
-      EventLog log, LogWriter writer, Clock clock, Runnable wake, Consumer<String> problems) {
-    this.log = log;
-    this.writer = writer;
-    this.clock = clock;
+  public Replicator(Membership membership, Joining joining, Runnable wake) {
+    Ground on = membership.ground();
+    this.membership = membership;
+    this.joining = joining;
     this.wake = wake;
-    this.problems = problems;
-    writer.onCommit((position, events) -> wake.run());
+    log = on.log();
+    clock = on.clock();
+    problems = on.problems();
+    intake = new Intake(on.writer(), wake);
+    sources = new Sources(log, peers.values());
+    clocks = new ClockWatch(clock);
+    overlay = new Overlay(joining, on.random());
+    ownStream = log.ownStream();
+    membership.onNews(wake);
+    on.writer()
+        .onCommit(
+            (position, events) -> {
+              commits.add(StreamEnd.after(events));
+              wake.run();
+            });
+    StreamEnd.in(log.offsets()).forEach(catalogue::note);
   }
 
   @Override
-  public void onUp(Transport.Link link) {
-    var peer = new Peer(link, log);
+  public synchronized void onUp(Transport.Link link) {
+    noteCommits();
+    var peer = new Peer(link, log, clock, traffic);
     peers.put(link, peer);
-    var ends = new TreeMap<String, Long>();
-    streamsFromTheirAuthors().forEach(stream -> ends.put(stream, log.nextOffset(stream)));
-    send(peer, new Message.Hello(log.ownStream(), ends));
+    peer.send(new Message.Hello(ownStream, link.address()));
+    peer.send(catalogue.opening());
   }
 
   @Override
-  public void onMessage(Transport.Link link, byte[] message) {
+  public synchronized void onMessage(Transport.Link link, byte[] message) {
     Peer peer = peers.get(link);
     if (peer == null || peer.abandoned) return;
     try {
@@ -86,167 +109,290 @@ public final class Replicator implements Transport.Listener, SwarmView {
   }
 
   @Override
-  public void onDown(Transport.Link link) {
+  public synchronized void onDown(Transport.Link link) {
     Peer gone = peers.remove(link);
-    if (gone == null || !gone.asked) return;
-    noteNeighbours();
-    String stream = requireNonNull(gone.stream);
-    linksTo(stream)
-        .findFirst()
-        .ifPresentOrElse(this::ask, () -> tellOthers(stream, log.nextOffset(stream)));
+    if (gone == null) return;
+    forget(gone);
+    // Another link to the same node may be left.
+    for (Peer peer : peers.values()) followAuthor(peer);
   }
 
   /** Does a slice of what there is to do, and tells whether there may be more. */
-  public boolean work() {
-    noteStored();
+  public synchronized boolean work() {
+    long nowNanos = clock.monotonicNanos();
+    noteStored(nowNanos);
+    noteNewId();
     boolean progress = false;
-    for (Peer peer : peers.values()) {
-      if (peer.abandoned) continue;
-      try {
-        progress |= receive(peer);
-        progress |= supply(peer);
-        peer.channel.flush(clock.monotonicNanos());
-      } catch (RuntimeException e) {
-        abandon(peer, e);
-      }
-    }
+    for (Peer peer : peers.values()) progress |= guarded(peer, () -> receive(peer, nowNanos));
+    sources.review(nowNanos);
+    noteRecovery();
+    rounds.work();
+    clocks.work();
+    planLinks(nowNanos);
+    for (Peer peer : peers.values()) progress |= guarded(peer, () -> supply(peer, nowNanos));
     return progress;
   }
 
-  @Override
-  public Map<String, Long> missing() {
-    var missing = new TreeMap<String, Long>();
-    knownEnds.forEach((stream, end) -> missing.put(stream, end - log.nextOffset(stream)));
-    missing.values().removeIf(count -> count <= 0);
-    return missing;
-  }
-
-  @Override
-  public List<Neighbour> neighbours() {
-    return neighbours;
-  }
-
   /** When {@link #work} is next due on the monotonic clock, or {@link #NEVER}. */
-  public long deadlineNanos() {
-    long deadline = NEVER;
+  public synchronized long deadlineNanos() {
+    long deadline = sources.deadlineNanos();
     for (Peer peer : peers.values()) {
-      if (!peer.abandoned) deadline = Math.min(deadline, peer.channel.deadlineNanos());
+      if (peer.abandoned) continue;
+      deadline = Math.min(deadline, peer.channel.deadlineNanos());
+      if (peer.channel.isReady()) deadline = Math.min(deadline, peer.newsletter.dueNanos());
     }
     return deadline;
   }
 
-  private boolean receive(Peer peer) {
-    if (peer.unstored > 0 && unstoredWeight >= MAX_UNSTORED_WEIGHT) return false;
-    byte[] bytes = peer.channel.take(clock.monotonicNanos());
-    if (bytes == null) return false;
-    Message message = Message.decode(bytes);
-    if (message instanceof Message.Hello hello) {
-      hello.ends().forEach(this::noteEnd);
-      onHello(peer, hello.stream());
-    } else if (message instanceof Message.Want want) {
-      want.firstOffsets().forEach(this::noteEnd);
-      peer.feed.onWant(want);
-    } else if (message instanceof Message.Events events) {
-      store(peer, events.events());
+  /**
+   * The same for the search for members that are out of reach, which goes on for as long as they
+   * are.
+   */
+  public synchronized long searchAtNanos() {
+    return overlay.deadlineNanos();
+  }
+
+  @Override
+  public synchronized Set<String> addressesToDial() {
+    return overlay.addressesToDial();
+  }
+
+  @Override
+  public boolean isNamed(String address) {
+    return joining.named().contains(address);
+  }
+
+  @Override
+  public synchronized void discovered(String nodeId, String address) {
+    overlay.onDiscovered(nodeId, address);
+    plannedFor = -1;
+    wake.run();
+  }
+
+  @Override
+  public synchronized List<Neighbour> neighbours() {
+    noteCommits();
+    var linked = new LinkedHashMap<String, Neighbour>();
+    for (Peer peer : greeted()) {
+      linked.putIfAbsent(
+          peer.nodeId(),
+          new Neighbour(
+              peer.nodeId(),
+              peer.link.peer(),
+              clocks.roundTripTo(peer),
+              peer.lagBehind(catalogue)));
     }
+    return List.copyOf(linked.values());
+  }
+
+  @Override
+  public synchronized Map<String, Long> missing() {
+    noteCommits();
+    var missing = new TreeMap<String, Long>();
+    for (Peer peer : peers.values()) {
+      for (StreamEnd ahead : peer.ahead(catalogue))
+        missing.merge(ahead.stream(), ahead.end() - catalogue.endOf(ahead.stream()), Math::max);
+    }
+    return missing;
+  }
+
+  @Override
+  public Traffic traffic() {
+    return traffic;
+  }
+
+  @Override
+  public synchronized CompletableFuture<Boolean> sync() {
+    wake.run();
+    return rounds.begin();
+  }
+
+  private boolean receive(Peer peer, long nowNanos) {
+    Message message = intake.hasRoomFor(peer) ? peer.take(nowNanos) : null;
+    if (message == null) return false;
+    if (message instanceof Message.Hello hello) onHello(peer, hello);
+    else if (peer.hello() == null)
+      throw new DamagedDataException("a message came before the hello");
+    else if (message instanceof Message.Events events) onEvents(peer, events.events());
+    else if (message instanceof Message.News news) onNews(peer, news, nowNanos);
+    else if (message instanceof Message.Want want) peer.feed.onWant(want);
+    else if (message instanceof Message.Survey survey) onSurvey(peer, survey, nowNanos);
+    else if (message instanceof Message.Expand expand) peer.send(catalogue.survey(expand.ranges()));
+    else if (message instanceof Message.Ping ping) clocks.onPing(peer, ping);
+    else if (message instanceof Message.Pong pong) clocks.onPong(peer, pong);
+    else if (message instanceof Message.Sync sync) rounds.onSync(peer, sync);
+    else if (message instanceof Message.Synced synced) rounds.onSynced(peer, synced);
     return true;
   }
 
-  private void noteEnd(String stream, long nextOffset) {
-    if (nextOffset != Message.Want.NOTHING && nextOffset > log.nextOffset(stream))
-      knownEnds.merge(stream, nextOffset, Math::max);
-  }
-
-  private boolean supply(Peer peer) {
+  private boolean supply(Peer peer, long nowNanos) {
     if (!peer.newWants.isEmpty()) {
-      send(peer, new Message.Want(peer.newWants));
+      peer.send(new Message.Want(peer.newWants));
       peer.newWants.clear();
     }
-    if (!peer.channel.isReady()) return false;
-    List<StoredEvent> events = peer.feed.next();
-    if (events.isEmpty()) return false;
-    send(peer, new Message.Events(events));
-    return true;
+    boolean newsIsDue = peer.newsletter.isDue(membership, nowNanos);
+    // Events first, since they are what a live observer waits for.
+    boolean ready = peer.channel.isReady();
+    List<StoredEvent> events = ready ? peer.feed.next() : List.of();
+    if (!events.isEmpty()) peer.send(new Message.Events(events));
+    if (ready && newsIsDue) tellNews(peer);
+    peer.channel.flush(nowNanos);
+    return !events.isEmpty() || (!ready && peer.channel.isReady());
   }
 
-  private void onHello(Peer peer, String stream) {
-    peer.stream = stream;
-    // A node may dial itself, and two nodes each other. Such extra links stay silent.
-    if (stream.equals(log.ownStream()) || linksTo(stream).anyMatch(link -> link.asked)) return;
-    tellOthers(stream, Message.Want.NOTHING);
-    ask(peer);
+  private void tellNews(Peer peer) {
+    noteCommits();
+    peer.newsletter.send(peer, catalogue, membership, clock.monotonicNanos());
   }
 
-  private void ask(Peer peer) {
-    log.offsets().highest().forEach((stream, offset) -> peer.newWants.put(stream, offset + 1));
-    streamsFromTheirAuthors().forEach(stream -> peer.newWants.put(stream, Message.Want.NOTHING));
-    peer.asked = true;
-    noteNeighbours();
-  }
-
-  /** This node's own, and those of the peers that it has asked. */
-  private Stream<String> streamsFromTheirAuthors() {
-    return Stream.concat(
-        Stream.of(log.ownStream()),
-        peers.values().stream().filter(peer -> peer.asked).map(peer -> peer.stream));
-  }
-
-  private void noteNeighbours() {
-    var linked = new LinkedHashMap<String, Neighbour>();
-    for (Peer peer : peers.values()) {
-      if (!peer.asked) continue;
-      String nodeId = requireNonNull(peer.stream).replaceFirst("-\\d+$", "");
-      linked.put(nodeId, new Neighbour(nodeId, peer.link.peer()));
+  private void onHello(Peer peer, Message.Hello hello) {
+    plannedFor = -1;
+    if (hello.stream().equals(ownStream)) {
+      String dialled = peer.link.dialled();
+      if (dialled != null) overlay.onOwnAddress(dialled);
+      // Only the dialling end hangs up, which must first have learnt whom it has reached.
+      peer.abandoned = true;
+      if (dialled != null) peer.link.close();
+      return;
     }
-    neighbours = List.copyOf(linked.values());
+    clocks.onLost(peer);
+    peer.onHello(hello);
+    clocks.onHello(peer);
+    rounds.onHello(peer);
+    followAuthor(peer);
   }
 
-  private void tellOthers(String stream, long firstWanted) {
-    for (Peer peer : peers.values()) {
-      if (peer.asked) peer.newWants.put(stream, firstWanted);
+  private void onSurvey(Peer peer, Message.Survey survey, long nowNanos) {
+    noteEnds(peer, survey.ends(), nowNanos);
+    List<Catalogue.Range> differing = catalogue.differingFrom(survey.summaries());
+    if (!differing.isEmpty()) {
+      peer.send(new Message.Expand(differing));
+      return;
+    }
+    // All streams are asked for at once, so that history comes in the order in which it was stored.
+    peer.surveyed = true;
+    peer.ahead(catalogue).forEach(offer -> sources.onOffer(offer, nowNanos));
+    followAuthor(peer);
+    hear(peer);
+  }
+
+  private void onNews(Peer peer, Message.News news, long nowNanos) {
+    noteEnds(peer, news.ends(), nowNanos);
+    clocks.onNews(peer);
+    peer.unheard.addAll(news.facts());
+    if (peer.surveyed) hear(peer);
+  }
+
+  private void noteEnds(Peer peer, List<StreamEnd> ends, long nowNanos) {
+    for (StreamEnd held : ends) {
+      peer.noteHeld(held);
+      if (peer.surveyed) sources.onOffer(held, nowNanos);
+      // It takes this node to hold the same until it is told otherwise.
+      else if (held.end() > catalogue.endOf(held.stream()))
+        peer.newsletter.add(held.stream(), false);
     }
   }
 
-  private void store(Peer from, List<StoredEvent> events) {
-    if (events.isEmpty() || !events.get(events.size() - 1).endsBatch()) {
-      throw new DamagedDataException("a batch has no end");
-    }
-    linksTo(requireNonNull(from.stream)).forEach(link -> link.feed.passOver(events));
-    long weight = 0;
-    for (StoredEvent event : events) weight += event.weight();
-    CompletableFuture<?> done = writer.receive(events);
-    storing.add(new Storing(from, weight, done));
-    from.unstored++;
-    unstoredWeight += weight;
-    var unused = done.whenComplete((stored, failure) -> wake.run());
+  private void hear(Peer peer) {
+    noteRecovery();
+    membership.hear(peer.unheard, peer.newsletter);
+    peer.unheard.clear();
   }
 
-  private void noteStored() {
-    while (!storing.isEmpty() && storing.element().done().isDone()) {
-      Storing stored = storing.remove();
-      stored.from().unstored--;
-      unstoredWeight -= stored.weight();
-      try {
-        stored.done().join();
-      } catch (CompletionException e) {
-        abandon(stored.from(), requireNonNull(e.getCause()));
+  private void onEvents(Peer peer, List<StoredEvent> events) {
+    for (StreamEnd sent : StreamEnd.after(events)) {
+      if (sent.end() > peer.endOf(sent.stream())) peer.noteHeld(sent);
+    }
+    intake.store(peer, events);
+  }
+
+  private void followAuthor(Peer peer) {
+    Message.Hello hello = peer.hello();
+    if (hello != null && peer.surveyed && !peer.abandoned)
+      sources.onAuthor(peer, hello.stream(), clock.monotonicNanos());
+  }
+
+  private void noteStored(long nowNanos) {
+    Throwable failure = intake.collect();
+    noteCommits();
+    if (failure == null) return;
+    problems.accept(
+        "Events from peers cannot be stored, and will be asked for again. " + failure.getMessage());
+    sources.startOver(catalogue, nowNanos);
+  }
+
+  private void noteCommits() {
+    for (List<StreamEnd> ends; (ends = commits.poll()) != null; ) {
+      for (StreamEnd grown : ends) {
+        long before = catalogue.note(grown);
+        for (Peer peer : peers.values()) peer.noteGrown(grown.stream(), before);
       }
     }
   }
 
-  private Stream<Peer> linksTo(String stream) {
-    return peers.values().stream().filter(peer -> stream.equals(peer.stream));
+  private void noteRecovery() {
+    if (recovering == sources.lacksOwnEvents()) return;
+    recovering = !recovering;
+    membership.noteRecovering(recovering);
   }
 
-  private void send(Peer peer, Message message) {
-    peer.channel.send(message.encode(), clock.monotonicNanos());
+  private void noteNewId() {
+    if (ownStream.equals(log.ownStream())) return;
+    ownStream = log.ownStream();
+    plannedFor = -1;
+    for (Peer peer : peers.values()) peer.send(new Message.Hello(ownStream, peer.link.address()));
+  }
+
+  private void planLinks(long nowNanos) {
+    long changes = membership.contactChanges();
+    if (changes == plannedFor && nowNanos < overlay.deadlineNanos()) return;
+    plannedFor = changes;
+    List<Peer> linked = greeted();
+    List<String> nodeIds = linked.stream().map(Peer::nodeId).distinct().sorted().toList();
+    if (joining.listens() && (!linked.isEmpty() || ownAddresses.isEmpty()))
+      ownAddresses = addressesAsSeenBy(linked);
+    membership.describeLinks(ownAddresses, nodeIds);
+    List<Contact> contacts = joining.onlyNamed() ? List.of() : membership.contacts();
+    overlay.plan(log.nodeId(), linked, new LinkMap(log.nodeId(), nodeIds, contacts), nowNanos);
+  }
+
+  /**
+   * A node that listens on all of its machine's addresses learns from its peers which of them work.
+   */
+  private List<String> addressesAsSeenBy(List<Peer> linked) {
+    Stream<String> seen =
+        linked.stream().map(peer -> requireNonNull(peer.hello()).yourAddress()).sorted();
+    return Stream.concat(Stream.ofNullable(joining.address()), seen)
+        .distinct()
+        .limit(MAX_OWN_ADDRESSES)
+        .toList();
+  }
+
+  private List<Peer> greeted() {
+    return peers.values().stream().filter(peer -> peer.hello() != null && !peer.abandoned).toList();
+  }
+
+  private boolean guarded(Peer peer, BooleanSupplier step) {
+    try {
+      return !peer.abandoned && step.getAsBoolean();
+    } catch (RuntimeException e) {
+      abandon(peer, e);
+      return true;
+    }
   }
 
   /** The next link starts from what is on disk, whatever went wrong on this one. */
   private void abandon(Peer peer, Throwable cause) {
-    if (peer.abandoned) return;
     peer.abandoned = true;
+    forget(peer);
     peer.link.close();
     problems.accept("Replication with " + peer.link.peer() + " starts afresh, because of " + cause);
+  }
+
+  private void forget(Peer peer) {
+    sources.onLost(peer, clock.monotonicNanos());
+    clocks.onLost(peer);
+    rounds.onLost(peer);
+    plannedFor = -1;
   }
 }

@@ -6,6 +6,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.tidepool.Pond;
+import dev.tidepool.runtime.horizon.Enrolment;
+import dev.tidepool.runtime.horizon.Ground;
+import dev.tidepool.runtime.horizon.Membership;
 import dev.tidepool.runtime.host.Clock;
 import dev.tidepool.runtime.host.Problems;
 import dev.tidepool.runtime.log.Draft;
@@ -20,7 +23,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 import org.agrona.CloseHelper;
@@ -46,15 +51,24 @@ class AeronSwarmTest {
 
     Member(MemoryBlockStore disk, SwarmKey key, HostPort listen, HostPort... peers) {
       log = EventLog.open(disk, random);
-      writer = new LogWriter(log, this, Runnable::run);
-      swarm =
-          new AeronSwarm(
-              folder.resolve("aeron-" + opened.size()),
-              new SwarmSettings(key, null, listen, List.of(peers)),
+      var ground =
+          Ground.of(
               log,
-              writer,
               this,
-              new Problems(this, problems::add));
+              Runnable::run,
+              new Problems(this, problems::add),
+              (delay, task) ->
+                  CompletableFuture.delayedExecutor(delay.toNanos(), TimeUnit.NANOSECONDS)
+                      .execute(task),
+              random);
+      writer = ground.writer();
+      var membership = new Membership(ground, Enrolment.ALONE.joiningSwarm());
+      membership.start();
+      swarm =
+          AeronSwarm.start(
+              folder.resolve("aeron-" + opened.size()),
+              new SwarmSettings(key, null, listen, List.of(peers), true),
+              membership);
       opened.add(this);
     }
 

@@ -2,7 +2,11 @@ package dev.tidepool.runtime.replication;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tidepool.runtime.horizon.Enrolment;
+import dev.tidepool.runtime.horizon.Ground;
+import dev.tidepool.runtime.horizon.Membership;
 import dev.tidepool.runtime.host.Clock;
+import dev.tidepool.runtime.host.Problems;
 import dev.tidepool.runtime.log.EventLog;
 import dev.tidepool.runtime.log.LogWriter;
 import dev.tidepool.runtime.log.StoredEvent;
@@ -110,8 +114,18 @@ final class TestNetwork implements Clock {
     private Node(MemoryBlockStore disk) {
       this.disk = disk;
       log = EventLog.open(disk, random, 64 << 10);
-      writer = new LogWriter(log, TestNetwork.this, commit -> after(syncTime.toNanos(), commit));
-      replicator = new Replicator(log, writer, TestNetwork.this, () -> {}, problems::add);
+      var ground =
+          Ground.of(
+              log,
+              TestNetwork.this,
+              commit -> after(syncTime.toNanos(), commit),
+              new Problems(TestNetwork.this, problems::add),
+              (delay, task) -> after(delay.toNanos(), task),
+              random);
+      writer = ground.writer();
+      var membership = new Membership(ground, Enrolment.ALONE.joiningSwarm());
+      membership.start();
+      replicator = new Replicator(membership, new Joining(false, null, List.of(), true), () -> {});
       listener = replicator;
     }
 
