@@ -106,7 +106,8 @@ final class NodeSwarm implements Swarm {
     if (deadline.isNegative())
       throw new IllegalArgumentException(
           "The deadline must not be negative, and is " + deadline + ".");
-    CompletableFuture<Boolean> synced = inSwarm ? links.sync() : CompletableFuture.completedFuture(true);
+    CompletableFuture<Boolean> synced =
+        inSwarm ? links.sync() : CompletableFuture.completedFuture(true);
     waits.failOnClose(synced);
     host.schedule(
         deadline,

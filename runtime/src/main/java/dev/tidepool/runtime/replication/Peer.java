@@ -43,6 +43,9 @@ final class Peer {
   /** When events, or a part of a long message, last came from it. */
   long deliveredNanos;
 
+  /** The node has called itself. */
+  boolean isThisNode;
+
   /** We have closed the link, and wait to hear that it is down. */
   boolean abandoned;
 
@@ -98,7 +101,7 @@ final class Peer {
   /** A stream has grown at this node from the given length on. */
   void noteGrown(String stream, long before) {
     // During the survey, the peer may yet turn out to have held all of it.
-if (surveyed) ends.putIfAbsent(stream, before);
+    if (surveyed) ends.putIfAbsent(stream, before);
     newsletter.add(stream, before == 0);
   }
 

@@ -210,6 +210,7 @@ public final class Replicator implements Transport.Listener, Transport.Directory
   private boolean receive(Peer peer, long nowNanos) {
     Message message = intake.hasRoomFor(peer) ? peer.take(nowNanos) : null;
     if (message == null) return false;
+    if (peer.isThisNode) return true;
     if (message instanceof Message.Hello hello) onHello(peer, hello);
     else if (peer.hello() == null)
       throw new DamagedDataException("a message came before the hello");
@@ -250,9 +251,10 @@ public final class Replicator implements Transport.Listener, Transport.Directory
     if (hello.stream().equals(ownStream)) {
       String dialled = peer.link.dialled();
       if (dialled != null) overlay.onOwnAddress(dialled);
-      // Only the dialling end hangs up, which must first have learnt whom it has reached.
-      peer.abandoned = true;
-      if (dialled != null) peer.link.close();
+      // The answering end keeps the channel going, until the other has learnt whom it has reached.
+      peer.isThisNode = true;
+      peer.abandoned = dialled != null;
+      if (peer.abandoned) peer.link.close();
       return;
     }
     clocks.onLost(peer);

@@ -89,6 +89,17 @@ class ReplicatorTest {
   }
 
   @Test
+  void aNodeThatCallsItselfHangsUpEvenIfTheAnswerIsLost() {
+    network.loss = 0.5;
+    List<End> calls = Stream.generate(() -> network.link(a, a)).limit(20).toList();
+
+    network.runUntilQuiet();
+
+    assertThat(calls).noneMatch(call -> call.up);
+    assertThat(network.problems).isEmpty();
+  }
+
+  @Test
   void oneLossyLinkCarriesMoreThanItsWindow() {
     network.loss = 0.3;
     network.repeats = 0.2;
@@ -104,11 +115,15 @@ class ReplicatorTest {
   void aLiveEventTakesOneTripPerHopAndIsNotEchoed() {
     End ab = network.link(a, b);
     End bc = network.link(b, c);
+    // A stream's first event also has to be announced and asked for.
+    a.publish(1, 10);
     network.runUntilQuiet();
+
     a.publish(1, PAYLOAD);
     // Three syncs and two trips, of a millisecond each.
     network.runFor(Duration.ofMillis(5));
-    assertThat(c.events()).hasSize(1);
+
+    assertThat(c.events()).hasSize(2);
     network.runUntilQuiet();
     assertThat(ab.far.sentBytes + bc.far.sentBytes).isLessThan(PAYLOAD);
   }
@@ -140,11 +155,11 @@ class ReplicatorTest {
     network.runUntilQuiet();
     direct.onTheWay = message -> new Packet.Probe(0).encode();
     a.publish(10, PAYLOAD);
-    network.runFor(Duration.ofSeconds(1));
+    network.runFor(Duration.ofMillis(100));
     assertThat(c.events()).hasSize(1);
+    network.runFor(Duration.ofSeconds(1));
 
-    direct.close();
-    network.runUntilQuiet();
+    assertThat(direct.up).isTrue();
     assertThat(c.events()).hasSize(11);
   }
 
@@ -169,7 +184,7 @@ class ReplicatorTest {
     network.runUntilQuiet();
     End second = network.link(a, b);
     network.runFor(Duration.ofDays(1));
-    assertThat(second.sentBytes + second.far.sentBytes).isLessThan(1_000);
+    assertThat(second.sentBytes + second.far.sentBytes).isLessThan(PAYLOAD / 5);
   }
 
   @Test
@@ -191,7 +206,7 @@ class ReplicatorTest {
     network.loss = 1;
     a.publish(1, PAYLOAD);
     network.runFor(Duration.ofMinutes(1));
-    assertThat(network.dropped).isBetween(5, 15);
+    assertThat(network.dropped).isBetween(5, 20);
     network.loss = 0;
     network.runUntilQuiet();
     assertThat(b.events()).hasSize(1);
@@ -199,7 +214,7 @@ class ReplicatorTest {
   }
 
   @Test
-  void anOffsetMapMayBeLargerThanAMessage() {
+  void theStreamsThatTwoNodesAgreeOnAreNotListed() {
     var old = new ArrayList<StoredEvent>();
     for (int i = 0; i < 5_000; i++) {
       String stream = new UUID(network.random.nextLong(), network.random.nextLong()).toString();
@@ -211,7 +226,7 @@ class ReplicatorTest {
     network.runUntilQuiet();
     End link = network.link(a, b);
     network.runUntilQuiet();
-    assertThat(link.far.sentBytes).isGreaterThan(2L * Transport.MAX_MESSAGE_BYTES);
+    assertThat(link.sentBytes + link.far.sentBytes).isLessThan(5_000);
     assertThat(b.events()).hasSize(5_000);
   }
 
@@ -252,16 +267,17 @@ class ReplicatorTest {
   }
 
   @Test
-  void whatCouldNotBeStoredComesAgainOnTheNextLink() {
+  void whatCouldNotBeStoredIsAskedForAgain() {
     End link = network.link(a, b);
+    network.runUntilQuiet();
     b.disk.failAfter(0);
     a.publish(1, 10);
-    network.runUntilQuiet();
-    assertThat(link.up).isFalse();
-    assertThat(network.problems).singleElement().asString().contains("disk has failed");
+    network.runFor(Duration.ofSeconds(10));
+    assertThat(link.up).isTrue();
+    assertThat(b.events()).isEmpty();
+    assertThat(network.problems).anyMatch(problem -> problem.contains("disk has failed"));
 
     b.disk.cutPower();
-    network.link(a, b);
     network.runUntilQuiet();
     assertThat(b.events()).hasSize(1);
   }

@@ -66,6 +66,7 @@ final class TestNetwork implements Clock {
     var near = new End(from);
     near.far = new End(to);
     near.far.far = near;
+    near.dialled = near.peer();
     from.listener.onUp(near);
     to.listener.onUp(near.far);
     return near;
@@ -143,6 +144,7 @@ final class TestNetwork implements Clock {
   final class End implements Transport.Link {
     private final Node node;
     End far;
+    String dialled;
     boolean up = true;
     long sentBytes;
     UnaryOperator<byte[]> onTheWay = message -> message;
@@ -163,7 +165,7 @@ final class TestNetwork implements Clock {
 
     @Override
     public String dialled() {
-      return null;
+      return dialled;
     }
 
     @Override
