@@ -101,7 +101,7 @@ final class Fold<S, E> {
   private void skip(Metadata event, String reason) {
     TwinFailedException failure = incidents.failure();
     incidents = failure != null ? incidents.failing(failure) : incidents.skipping(event, reason);
-    if (subject.species().isFirstSkip()) {
+    if (subject.species().skips().note(event)) {
       LOG.warn(
           "The twin {} skipped the event {}. {} Twin.status() counts further skips.",
           subject.name(),

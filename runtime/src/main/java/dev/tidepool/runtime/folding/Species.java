@@ -7,7 +7,6 @@ import dev.tidepool.FishType;
 import dev.tidepool.Order;
 import dev.tidepool.TwinFailedException;
 import java.util.Arrays;
-import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -20,11 +19,12 @@ public final class Species<S, E> {
   private final FishType type;
   private final Order order;
   private final boolean hasResets;
-  private final AtomicBoolean warnedOfSkips = new AtomicBoolean();
+  private final Skips skips;
   private volatile @Nullable TwinFailedException refusal;
 
-  public Species(Fish<S, E> fish) {
+  public Species(Fish<S, E> fish, Skips skips) {
     this.fish = fish;
+    this.skips = skips;
     type = requireNonNull(fish.type(), "A fish's type() must not be null.");
     order = fish.order();
     hasResets =
@@ -50,8 +50,8 @@ public final class Species<S, E> {
     return hasResets;
   }
 
-  boolean isFirstSkip() {
-    return !warnedOfSkips.getAndSet(true);
+  public Skips skips() {
+    return skips;
   }
 
   /** It holds for every twin of the fish, since they may share the object that was changed. */

@@ -13,7 +13,6 @@ import dev.tidepool.Pond;
 import dev.tidepool.Query;
 import dev.tidepool.Subscription;
 import dev.tidepool.Swarm;
-import dev.tidepool.SwarmStatus;
 import dev.tidepool.Twins;
 import dev.tidepool.Where;
 import dev.tidepool.runtime.aql.Engine;
@@ -37,6 +36,7 @@ import dev.tidepool.runtime.log.LogWriter;
 import dev.tidepool.runtime.log.Mender;
 import dev.tidepool.runtime.replication.SwarmView;
 import dev.tidepool.runtime.routing.Router;
+import dev.tidepool.runtime.twins.FishReports;
 import dev.tidepool.runtime.twins.Habitat;
 import dev.tidepool.runtime.twins.Idlers;
 import dev.tidepool.runtime.twins.Settings;
@@ -68,6 +68,7 @@ public final class Node implements Pond {
   private final Habitat habitat;
   private final Engine aql;
   private final ConsumerRegistry consumers;
+  private final FishReports fishReports;
   private final Mender mender;
   private final Membership membership;
   private final NodeSwarm swarm;
@@ -114,6 +115,7 @@ public final class Node implements Pond {
     writer.onFailure(problems());
     mender = new Mender(log, writer, host::schedule, problems());
     membership = new Membership(ground, settings.enrolment());
+    fishReports = new FishReports(habitat, membership::describeFish);
     swarm = new NodeSwarm(habitat.feeds(), membership, breaks, settings.enrolment().inSwarm());
     membership.start();
   }
@@ -152,11 +154,6 @@ public final class Node implements Pond {
 
   public void joined(SwarmView view) {
     swarm.joined(view);
-  }
-
-  /** Tells the swarm what this node has registered. */
-  public void describeFish(List<SwarmStatus.FishReport> fish) {
-    membership.describeFish(fish);
   }
 
   @Override
@@ -233,7 +230,7 @@ public final class Node implements Pond {
   public synchronized <S> Twins<S> register(Fish<S, ?> fish) {
     checkOpen();
     TwinRegistry<?, ?> registry =
-        registries.computeIfAbsent(fish.type().name(), name -> new TwinRegistry<>(habitat, fish));
+        registries.computeIfAbsent(fish.type().name(), name -> fishReports.newRegistry(fish));
     if (!isSame(fish, registry.fish())) {
       throw new IllegalArgumentException(
           "Another fish (%s) is already registered as \"%s\". Keep the Twins that register returned, or choose another name."

@@ -41,6 +41,7 @@ public final class Snapshots<S, E> {
   private static final int THINNING = 4;
 
   private static final int FIRST_REACH = 60;
+  private static final int SHOWN_CODE_DIGITS = 8;
 
   private final Fish<S, E> fish;
   private final FishSettings settings;
@@ -144,6 +145,15 @@ public final class Snapshots<S, E> {
           timeline,
           "Its state is a %s: %s"
               .formatted(timeline.head().state().getClass().getName(), e.getMessage()));
+    }
+  }
+
+  /** The same on every node that runs the same build of the fish. */
+  public String codeOfFish() {
+    try {
+      return codeOf(Where.none()).toString().substring(0, SHOWN_CODE_DIGITS);
+    } catch (IOException e) {
+      return "unknown";
     }
   }
 

@@ -5,11 +5,13 @@ import dev.tidepool.Fish;
 import dev.tidepool.FishType;
 import dev.tidepool.Observer;
 import dev.tidepool.Subscription;
+import dev.tidepool.SwarmStatus;
 import dev.tidepool.Twin;
 import dev.tidepool.TwinStatus;
 import dev.tidepool.Twins;
 import dev.tidepool.Where;
 import dev.tidepool.runtime.delivery.Replies;
+import dev.tidepool.runtime.folding.Skips;
 import dev.tidepool.runtime.folding.Species;
 import dev.tidepool.runtime.folding.Subject;
 import dev.tidepool.runtime.snapshots.Snapshots;
@@ -32,9 +34,9 @@ public final class TwinRegistry<S, E> implements Twins<S> {
 
   private volatile boolean closed;
 
-  public TwinRegistry(Habitat habitat, Fish<S, E> fish) {
+  public TwinRegistry(Habitat habitat, Fish<S, E> fish, Runnable onSkip) {
     this.habitat = habitat;
-    species = new Species<>(fish);
+    species = new Species<>(fish, new Skips(onSkip));
     snapshots = new Snapshots<>(fish, habitat.log(), habitat.host().snapshots());
   }
 
@@ -78,6 +80,10 @@ public final class TwinRegistry<S, E> implements Twins<S> {
           if (hangs) fallingAsleep.remove(twin);
         });
     return fallingAsleep.stream().map(LiveTwin::sleep).toList();
+  }
+
+  SwarmStatus.FishReport report() {
+    return new SwarmStatus.FishReport(type(), snapshots.codeOfFish(), species.skips().count());
   }
 
   int awakeCount() {
