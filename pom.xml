@@ -23,6 +23,7 @@
     <module>twins</module>
     <module>simulation</module>
     <module>node</module>
+    <module>examples</module>
     <module>benchmarks</module>
   </modules>
 

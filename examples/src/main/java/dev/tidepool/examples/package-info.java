@@ -1,0 +1,2 @@
+/** Books each finished workpiece into an SQL table exactly once. Start at {@link Bookkeeper}. */
+package dev.tidepool.examples;
