@@ -6,6 +6,7 @@ import dev.tidepool.benchmarks.harness.Bench;
 import dev.tidepool.benchmarks.harness.Report;
 import dev.tidepool.benchmarks.harness.Workload;
 import dev.tidepool.benchmarks.workloads.CatchUp;
+import dev.tidepool.benchmarks.workloads.Consuming;
 import dev.tidepool.benchmarks.workloads.Http;
 import dev.tidepool.benchmarks.workloads.Ingest;
 import dev.tidepool.benchmarks.workloads.LateEvent;
@@ -49,7 +50,8 @@ public final class Main implements Callable<Integer> {
           new CatchUp(),
           new Latency(),
           new Queries(),
-          new Http());
+          new Http(),
+          new Consuming());
 
   @Option(names = "--quick", description = "Fewer rounds, and smaller ones.")
   boolean quick;
