@@ -203,10 +203,9 @@ class DamageTest {
     receive(devices.get(0).write(300, keyed("shared")), devices.get(1).write(300, keyed("shared")));
     var imported = new Draft("app", List.of("old"), null, new byte[] {1});
     var unused = node.writer().importRows(5, 0, List.of(imported));
-    var kept =
-        CompletableFuture.allOf(
-            node.writer().keep(Shelf.CONSUMERS, -7, new byte[] {7}),
-            node.writer().keep(Shelf.ROSTER, 0, new byte[] {8}));
+    var kept = node.writer().keep(Shelf.CONSUMERS, -7, new byte[] {7});
+    node.membership().followTime();
+    host.letTimePass();
     pay("1", 1);
     assertThat(kept).isCompleted();
   }
