@@ -4,6 +4,7 @@ import dev.tidepool.runtime.host.Clock;
 import dev.tidepool.runtime.host.Problems;
 import dev.tidepool.runtime.log.EventLog;
 import dev.tidepool.runtime.log.LogWriter;
+import dev.tidepool.runtime.log.Mender;
 import java.time.Duration;
 import java.util.concurrent.Executor;
 import java.util.function.BiConsumer;
@@ -17,6 +18,7 @@ import java.util.random.RandomGenerator;
 public record Ground(
     EventLog log,
     LogWriter writer,
+    Mender mender,
     SwarmClock clock,
     Settled settled,
     Problems problems,
@@ -31,7 +33,8 @@ public record Ground(
       BiConsumer<Duration, Runnable> timer,
       RandomGenerator random) {
     var clock = new SwarmClock(own);
-    return new Ground(
-        log, new LogWriter(log, clock, commits), clock, new Settled(), problems, timer, random);
+    var writer = new LogWriter(log, clock, commits);
+    var mender = new Mender(log, writer, timer, problems);
+    return new Ground(log, writer, mender, clock, new Settled(), problems, timer, random);
   }
 }

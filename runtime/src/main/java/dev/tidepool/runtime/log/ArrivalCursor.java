@@ -55,7 +55,15 @@ public final class ArrivalCursor implements Cursor {
    * must not take later events of those streams for the next ones.
    */
   public List<Span> skipDamagedBlock() {
-    return view.manifestAt(blocks.remove().start()).streams();
+    long start = blocks.remove().start();
+    try {
+      return view.manifestAt(start).streams();
+    } catch (DamagedLogException e) {
+      // Then it may hold any event of its segment.
+      return view.segmentWith(start).streamEnds().entrySet().stream()
+          .map(end -> new Span(end.getKey(), 0, end.getValue()))
+          .toList();
+    }
   }
 
   private boolean openNextSource() {

@@ -15,6 +15,10 @@ public final class DamagedLogException extends StorageException {
     this.mended = mended;
   }
 
+  public boolean isMended() {
+    return mended.isDone();
+  }
+
   /** Runs a short task once the row can be read again, which may be at once or never. */
   public void whenMended(Runnable task) {
     var unused = mended.thenRun(task);

@@ -27,6 +27,11 @@ public final class LostBlock {
       parts.put(span.stream(), new Part(span, new ArrayList<>()));
   }
 
+  /** The same block, without what has been gathered. */
+  LostBlock afresh() {
+    return new LostBlock(manifest, whenWhole);
+  }
+
   /** What to ask for. Different peers may each have a part of it. */
   public List<Span> missing() {
     return parts.values().stream()

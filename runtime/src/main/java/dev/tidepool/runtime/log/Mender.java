@@ -1,5 +1,7 @@
 package dev.tidepool.runtime.log;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tidepool.runtime.host.Problems;
 import dev.tidepool.runtime.log.Damage.Place;
 import dev.tidepool.runtime.store.BlockStore.Shelf;
@@ -18,7 +20,7 @@ import java.util.function.BiConsumer;
 /**
  * Reports damaged rows and writes them anew: from their copy, from memory, from the blocks that
  * they index, or from events that peers send. No event changes its position. It works between
- * commits, and has no timer unless a write has failed.
+ * commits, and has no timer while the log is sound.
  */
 public final class Mender {
   private static final String TOPIC = "damage";
@@ -38,7 +40,7 @@ public final class Mender {
   private final Map<Place, byte[]> fetched = new ConcurrentHashMap<>();
   private final Map<Place, LostBlock> lost = new LinkedHashMap<>();
   private volatile List<LostBlock> wanted = List.of();
-  private volatile Runnable onLost = () -> {};
+  private volatile Runnable onChange = () -> {};
 
   /**
    * @param timer runs a task after a delay
@@ -60,9 +62,20 @@ public final class Mender {
     return wanted;
   }
 
-  /** Has a short task run whenever the {@link #lostBlocks} change. */
-  public void onLost(Runnable task) {
-    onLost = task;
+  /** Has a short task run whenever a row may have been mended, or a block lost. */
+  public void onChange(Runnable task) {
+    onChange = task;
+  }
+
+  /** No peer has the {@link #lostBlocks}, so those that wait behind them get their turn. */
+  public void tryOtherBlocks() {
+    writer.betweenCommits(
+        () -> {
+          if (lost.size() <= MAX_LOST_AT_ONCE) return;
+          for (Place place : lost.keySet().stream().limit(MAX_LOST_AT_ONCE).toList())
+            lost.put(place, requireNonNull(lost.remove(place)).afresh());
+          announce();
+        });
   }
 
   private void mendSoon() {
@@ -81,7 +94,9 @@ public final class Mender {
       try {
         if (mend(place)) noteMended(place);
       } catch (DamagedLogException e) {
-        // What it would be made from is damaged as well. It has another turn when that is mended.
+        // What it would be made from is damaged as well. A mended block brings another turn, but a
+        // row that its owner writes anew does not.
+        if (place.shelf().copy() != null) retryLater();
       } catch (DamagedFileException e) {
         problems.set("file", e.getMessage());
       } catch (StorageException e) {
@@ -91,9 +106,12 @@ public final class Mender {
       }
     }
     report();
-    List<LostBlock> before = wanted;
+    announce();
+  }
+
+  private void announce() {
     wanted = lost.values().stream().limit(MAX_LOST_AT_ONCE).toList();
-    if (!wanted.equals(before)) onLost.run();
+    onChange.run();
   }
 
   private boolean mend(Place place) {

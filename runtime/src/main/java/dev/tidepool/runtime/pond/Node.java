@@ -69,7 +69,6 @@ public final class Node implements Pond {
   private final Engine aql;
   private final ConsumerRegistry consumers;
   private final FishReports fishReports;
-  private final Mender mender;
   private final Membership membership;
   private final NodeSwarm swarm;
   private final Map<String, TwinRegistry<?, ?>> registries = new LinkedHashMap<>();
@@ -113,7 +112,6 @@ public final class Node implements Pond {
     consumers = new ConsumerRegistry(habitat);
     aql = new Engine(log, router, ground.clock());
     writer.onFailure(problems());
-    mender = new Mender(log, writer, host::schedule, problems());
     membership = new Membership(ground, settings.enrolment());
     fishReports = new FishReports(habitat, membership::describeFish);
     swarm = new NodeSwarm(habitat.feeds(), membership, breaks, settings.enrolment().inSwarm());
@@ -133,7 +131,7 @@ public final class Node implements Pond {
   }
 
   public Mender mender() {
-    return mender;
+    return membership.ground().mender();
   }
 
   public Settled settled() {

@@ -1,21 +1,32 @@
 package dev.tidepool.runtime.replication;
 
 import dev.tidepool.runtime.log.ArrivalCursor;
+import dev.tidepool.runtime.log.DamagedLogException;
 import dev.tidepool.runtime.log.EventLog;
+import dev.tidepool.runtime.log.Span;
 import dev.tidepool.runtime.log.StoredEvent;
 import dev.tidepool.runtime.log.StreamEnd;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** Reads from the log the streams that one peer has asked this node for. */
+/**
+ * Reads from the log the streams that one peer has asked this node for. At a damaged block it
+ * withholds that block's streams, until it is mended or the peer has got past it.
+ */
 final class Feed {
   /** Enough to compress well, and little enough not to keep other links waiting. */
-  private static final int MESSAGE_WEIGHT = 128 << 10;
+  static final int MESSAGE_WEIGHT = 128 << 10;
+
+  /** A stream cannot be read up to this end. */
+  private record Gap(long end, DamagedLogException cause) {}
 
   private final EventLog log;
+  private final Map<String, Gap> gaps = new TreeMap<>();
+  private boolean gapsChanged;
   private final Map<String, Long> firstWanted = new HashMap<>();
 
   /** All before this arrival position has been sent, or is not wanted. */
@@ -40,20 +51,29 @@ final class Feed {
   /** The peer has the stream up to here, so that much is not to be sent. */
   void passOver(StreamEnd held) {
     firstWanted.computeIfPresent(held.stream(), (stream, first) -> Math.max(first, held.end()));
+    Gap gap = gaps.get(held.stream());
+    if (gap != null && held.end() >= gap.end) {
+      gaps.remove(held.stream());
+      onGapClosed();
+    }
+  }
+
+  /** What to tell the peer of damage, or null if it knows. */
+  Message.@Nullable Withheld newsOfDamage() {
+    if (gaps.values().removeIf(gap -> gap.cause.isMended())) onGapClosed();
+    if (!gapsChanged) return null;
+    gapsChanged = false;
+    return new Message.Withheld(List.copyOf(gaps.keySet()));
   }
 
   /** The next whole batches to send. Empty if the peer is up to date. */
   List<StoredEvent> next() {
     if (firstWanted.isEmpty() || (cursor == null && position == log.end())) return List.of();
-    ArrivalCursor reading =
-        cursor != null
-            ? cursor
-            : log.arrivals(
-                position, stream -> firstWanted.getOrDefault(stream, Message.Want.NOTHING));
+    ArrivalCursor reading = cursor != null ? cursor : log.arrivals(position, this::firstToSend);
     var events = new ArrayList<StoredEvent>();
     long weight = 0;
     StoredEvent event;
-    while ((event = reading.next()) != null) {
+    while ((event = nextSound(reading, events)) != null) {
       events.add(event);
       weight += event.weight();
       if (event.endsBatch() && weight >= MESSAGE_WEIGHT) break;
@@ -64,6 +84,34 @@ final class Feed {
     StreamEnd.after(events).forEach(this::passOver);
     // A cursor sees the log as it was, so an old one may have run dry before the log's end.
     return events.isEmpty() && resumed ? next() : events;
+  }
+
+  private @Nullable StoredEvent nextSound(ArrivalCursor reading, List<StoredEvent> taken) {
+    while (true) {
+      try {
+        return reading.next();
+      } catch (DamagedLogException e) {
+        // The rest of an unfinished batch lies in that block.
+        while (!taken.isEmpty() && !taken.get(taken.size() - 1).endsBatch())
+          taken.remove(taken.size() - 1);
+        for (Span lost : reading.skipDamagedBlock()) {
+          if (firstToSend(lost.stream()) >= lost.to()) continue;
+          gaps.put(lost.stream(), new Gap(lost.to(), e));
+          gapsChanged = true;
+        }
+      }
+    }
+  }
+
+  private long firstToSend(String stream) {
+    return gaps.containsKey(stream)
+        ? Message.Want.NOTHING
+        : firstWanted.getOrDefault(stream, Message.Want.NOTHING);
+  }
+
+  private void onGapClosed() {
+    gapsChanged = true;
+    restartAt(0);
   }
 
   private void restartAt(long newPosition) {

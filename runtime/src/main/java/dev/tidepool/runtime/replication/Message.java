@@ -2,6 +2,7 @@ package dev.tidepool.runtime.replication;
 
 import dev.tidepool.runtime.horizon.Fact;
 import dev.tidepool.runtime.horizon.SwarmClock;
+import dev.tidepool.runtime.log.Span;
 import dev.tidepool.runtime.log.StoredEvent;
 import dev.tidepool.runtime.log.StreamEnd;
 import java.util.List;
@@ -33,6 +34,15 @@ sealed interface Message {
 
   /** Whole batches, in the order in which they reached the sender. */
   record Events(List<StoredEvent> events) implements Message {}
+
+  /** All the streams that the sender cannot go on with for now, because its log is damaged. */
+  record Withheld(List<String> streams) implements Message {}
+
+  /** Asks for events that the sender has lost to damage. Each gets one {@link Fetched}. */
+  record Fetch(List<Span> spans) implements Message {}
+
+  /** The first of those events, as far as they are held and sound. They may end inside a batch. */
+  record Fetched(List<StoredEvent> events) implements Message {}
 
   /**
    * Asks for the receiver's time.

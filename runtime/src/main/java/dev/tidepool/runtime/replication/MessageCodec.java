@@ -8,6 +8,7 @@ import dev.tidepool.runtime.bytes.Lexicon;
 import dev.tidepool.runtime.horizon.FactCodec;
 import dev.tidepool.runtime.horizon.SwarmClock;
 import dev.tidepool.runtime.log.EventBlock;
+import dev.tidepool.runtime.log.Span;
 import dev.tidepool.runtime.log.StoredEvent;
 import dev.tidepool.runtime.log.StreamEnd;
 import java.util.List;
@@ -27,6 +28,9 @@ final class MessageCodec {
   private static final int PONG = 7;
   private static final int SYNC = 8;
   private static final int SYNCED = 9;
+  private static final int WITHHELD = 10;
+  private static final int FETCH = 11;
+  private static final int FETCHED = 12;
 
   private final Lexicon written = new Lexicon();
   private final Lexicon read = new Lexicon();
@@ -75,6 +79,16 @@ final class MessageCodec {
     } else if (message instanceof Message.Synced synced) {
       out.writeNumber(SYNCED);
       out.writeNumber(synced.round());
+    } else if (message instanceof Message.Withheld withheld) {
+      out.writeNumber(WITHHELD);
+      out.writeList(withheld.streams(), stream -> written.write(stream, out));
+    } else if (message instanceof Message.Fetch fetch) {
+      out.writeNumber(FETCH);
+      out.writeList(fetch.spans(), span -> write(span, out));
+    } else if (message instanceof Message.Fetched fetched) {
+      out.writeNumber(FETCHED);
+      out.writeFlag(fetched.events().isEmpty());
+      if (!fetched.events().isEmpty()) out.writeBytes(EventBlock.encode(fetched.events()));
     }
     byte[] bytes = out.toBytes();
     return bytes.length < COMPRESS_FROM_BYTES ? Frames.plain(bytes) : Frames.compressed(bytes);
@@ -103,6 +117,13 @@ final class MessageCodec {
                       in.readSigned(), in.readSigned(), in.readIndex(Byte.MAX_VALUE)));
           case SYNC -> new Message.Sync(in.readNumber());
           case SYNCED -> new Message.Synced(in.readNumber());
+          case WITHHELD -> new Message.Withheld(in.readList(() -> read.read(in)));
+          case FETCH ->
+              new Message.Fetch(
+                  in.readList(() -> new Span(read.read(in), in.readNumber(), in.readNumber())));
+          case FETCHED ->
+              new Message.Fetched(
+                  in.readFlag() ? List.of() : EventBlock.decode(in.readBytes()).events());
           default -> throw new DamagedDataException("its kind is unknown");
         };
     if (in.remaining() > 0) throw new DamagedDataException("it goes on past its end");
@@ -123,6 +144,12 @@ final class MessageCodec {
           written.write(end.stream(), out);
           out.writeNumber(end.end());
         });
+  }
+
+  private void write(Span span, ByteWriter out) {
+    written.write(span.stream(), out);
+    out.writeNumber(span.from());
+    out.writeNumber(span.to());
   }
 
   private List<StreamEnd> readEnds(ByteReader in) {

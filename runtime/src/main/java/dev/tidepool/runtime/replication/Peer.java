@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The node at the other end of one link, and what it is known to hold. */
@@ -36,6 +37,9 @@ final class Peer {
 
   /** What to tell it in the next {@link Message.Want}. */
   final List<StreamEnd> newWants = new ArrayList<>();
+
+  /** The streams that it holds but cannot send, because its log is damaged. */
+  Set<String> withheld = Set.of();
 
   /** How many of its messages wait for the disk. */
   int unstored;

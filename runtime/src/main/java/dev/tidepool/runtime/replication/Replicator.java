@@ -55,6 +55,7 @@ public final class Replicator implements Transport.Listener, Transport.Directory
   private final SyncRounds rounds = new SyncRounds(catalogue, this::tellNews);
   private final Intake intake;
   private final Sources sources;
+  private final Repair repair;
   private final ClockWatch clocks;
   private final Overlay overlay;
   private String ownStream;
@@ -75,6 +76,7 @@ public final class Replicator implements Transport.Listener, Transport.Directory
     problems = on.problems();
     intake = new Intake(on.writer(), wake);
     sources = new Sources(log, peers.values());
+    repair = new Repair(on, peers.values(), wake);
     clocks = new ClockWatch(clock);
     overlay = new Overlay(joining, on.random());
     ownStream = log.ownStream();
@@ -127,6 +129,7 @@ public final class Replicator implements Transport.Listener, Transport.Directory
     sources.review(nowNanos);
     noteRecovery();
     rounds.work();
+    repair.work();
     clocks.work();
     planLinks(nowNanos);
     for (Peer peer : peers.values()) progress |= guarded(peer, () -> supply(peer, nowNanos));
@@ -223,6 +226,9 @@ public final class Replicator implements Transport.Listener, Transport.Directory
     else if (message instanceof Message.Pong pong) clocks.onPong(peer, pong);
     else if (message instanceof Message.Sync sync) rounds.onSync(peer, sync);
     else if (message instanceof Message.Synced synced) rounds.onSynced(peer, synced);
+    else if (message instanceof Message.Withheld withheld) onWithheld(peer, withheld, nowNanos);
+    else if (message instanceof Message.Fetch fetch) repair.onFetch(peer, fetch);
+    else if (message instanceof Message.Fetched fetched) repair.onFetched(peer, fetched);
     return true;
   }
 
@@ -236,9 +242,11 @@ public final class Replicator implements Transport.Listener, Transport.Directory
     boolean ready = peer.channel.isReady();
     List<StoredEvent> events = ready ? peer.feed.next() : List.of();
     if (!events.isEmpty()) peer.send(new Message.Events(events));
+    Message.Withheld withheld = peer.feed.newsOfDamage();
+    if (withheld != null) peer.send(withheld);
     if (ready && newsIsDue) tellNews(peer);
     peer.channel.flush(nowNanos);
-    return !events.isEmpty() || (!ready && peer.channel.isReady());
+    return !events.isEmpty() || withheld != null || (!ready && peer.channel.isReady());
   }
 
   private void tellNews(Peer peer) {
@@ -306,6 +314,11 @@ public final class Replicator implements Transport.Listener, Transport.Directory
       if (sent.end() > peer.endOf(sent.stream())) peer.noteHeld(sent);
     }
     intake.store(peer, events);
+  }
+
+  private void onWithheld(Peer peer, Message.Withheld withheld, long nowNanos) {
+    sources.onWithheld(peer, withheld.streams(), nowNanos);
+    followAuthor(peer);
   }
 
   private void followAuthor(Peer peer) {
@@ -395,6 +408,7 @@ public final class Replicator implements Transport.Listener, Transport.Directory
     sources.onLost(peer, clock.monotonicNanos());
     clocks.onLost(peer);
     rounds.onLost(peer);
+    repair.onLost(peer);
     plannedFor = -1;
   }
 }

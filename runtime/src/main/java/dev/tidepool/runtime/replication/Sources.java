@@ -6,6 +6,8 @@ import dev.tidepool.runtime.log.StreamEnd;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
@@ -58,8 +60,25 @@ final class Sources {
   /** Asks a peer for the stream that it writes, even before that has an event. */
   void onAuthor(Peer author, String stream, long nowNanos) {
     Source source = sources.get(stream);
+    if (author.withheld.contains(stream)) return;
     if (nowNanos >= restUntilNanos && (source == null || !source.peer.writes(stream)))
       choose(stream, author, nowNanos);
+  }
+
+  /** From now on the peer withholds just these streams, which others must supply. */
+  void onWithheld(Peer peer, List<String> streams, long nowNanos) {
+    var affected = new LinkedHashSet<>(peer.withheld);
+    peer.withheld = new LinkedHashSet<>(streams);
+    affected.addAll(streams);
+    for (String stream : affected) {
+      Source source = sources.get(stream);
+      if (source != null && source.peer == peer && peer.withheld.contains(stream)) {
+        sources.remove(stream);
+        peer.newWants.add(new StreamEnd(stream, Message.Want.NOTHING));
+      }
+      onOffer(new StreamEnd(stream, peer.endOf(stream)), nowNanos);
+    }
+    reviewBy(nowNanos);
   }
 
   /** The peer's link is down. */
@@ -83,7 +102,9 @@ final class Sources {
   /** Whether a peer holds events that this node wrote and has lost. */
   boolean lacksOwnEvents() {
     if (ownLacks.isEmpty()) return false;
-    ownLacks.removeIf(stream -> bestHolder(stream, log.nextOffset(stream), null) == null);
+    ownLacks.removeIf(
+        stream ->
+            peers.stream().noneMatch(peer -> holdsMore(peer, stream, log.nextOffset(stream))));
     return !ownLacks.isEmpty();
   }
 
@@ -127,12 +148,16 @@ final class Sources {
   private @Nullable Peer bestHolder(String stream, long held, @Nullable Peer except) {
     Peer best = null;
     for (Peer peer : peers) {
-      if (peer == except || !peer.surveyed || peer.abandoned || peer.endOf(stream) <= held)
+      if (peer == except || !holdsMore(peer, stream, held) || peer.withheld.contains(stream))
         continue;
       if (peer.writes(stream)) return peer;
       if (best == null || peer.endOf(stream) > best.endOf(stream)) best = peer;
     }
     return best;
+  }
+
+  private static boolean holdsMore(Peer peer, String stream, long held) {
+    return peer.surveyed && !peer.abandoned && peer.endOf(stream) > held;
   }
 
   private void choose(String stream, Peer peer, long nowNanos) {
