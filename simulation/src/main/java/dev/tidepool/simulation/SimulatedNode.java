@@ -161,6 +161,10 @@ public final class SimulatedNode {
     return mismatches;
   }
 
+  Disk disk() {
+    return disk;
+  }
+
   /** The whole log as it was written, not by way of its index. */
   Stream<StoredEvent> storedEvents() {
     return running().pond.log().arrivals(0, stream -> 0).stream();
