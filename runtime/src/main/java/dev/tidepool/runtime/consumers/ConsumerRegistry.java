@@ -6,6 +6,7 @@ import dev.tidepool.Delivery;
 import dev.tidepool.DurableConsumer;
 import dev.tidepool.Horizon;
 import dev.tidepool.Metadata;
+import dev.tidepool.Order;
 import dev.tidepool.Pond;
 import dev.tidepool.Subscription;
 import dev.tidepool.Where;
@@ -37,11 +38,14 @@ public final class ConsumerRegistry implements Consumers {
   private static final Horizon EVERYTHING = new Horizon(Long.MAX_VALUE, Long.MAX_VALUE);
 
   private final Habitat habitat;
+  private final Runnable followTime;
   private final Map<Long, KeptCursor> cursors = new LinkedHashMap<>();
   private final Map<String, Courier<?>> runs = new LinkedHashMap<>();
   private boolean closed;
 
-  public ConsumerRegistry(Habitat habitat) {
+  /** A node that is alone settles no time until {@code followTime} has run. */
+  public ConsumerRegistry(Habitat habitat, Runnable followTime) {
+    this.followTime = followTime;
     this.habitat = habitat;
   }
 
@@ -67,6 +71,7 @@ public final class ConsumerRegistry implements Consumers {
     if (cursor.row() == null) create(cursor, consumer);
     runs.put(name, run);
     Replies.when(run.over(), unused -> forget(name, run), error -> forget(name, run));
+    if (consumer.order() == Order.TIME) followTime.run();
     run.start();
     return run;
   }

@@ -109,10 +109,10 @@ public final class Node implements Pond {
             settled,
             new Alarms(settled),
             ground.problems());
-    consumers = new ConsumerRegistry(habitat);
     aql = new Engine(log, router, ground.clock());
     writer.onFailure(problems());
     membership = new Membership(ground, settings.enrolment());
+    consumers = new ConsumerRegistry(habitat, membership::followTime);
     fishReports = new FishReports(habitat, membership::describeFish);
     swarm = new NodeSwarm(habitat.feeds(), membership, breaks, settings.enrolment().inSwarm());
     membership.start();
