@@ -78,7 +78,7 @@ public record SwarmStatus(
   /**
    * A fish as one node runs it. Nodes with the same events and equal reports have equal twins.
    *
-   * @param code a fingerprint of the fish's code
+   * @param code a fingerprint of the fish's code and of the values in its fields
    * @param skipped how many events its twins could not read since the node started, up to 10,000
    */
   public record FishReport(FishType type, String code, long skipped) {}

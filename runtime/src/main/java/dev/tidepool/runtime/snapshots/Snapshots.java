@@ -1,5 +1,6 @@
 package dev.tidepool.runtime.snapshots;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JavaType;
@@ -148,10 +149,13 @@ public final class Snapshots<S, E> {
     }
   }
 
-  /** The same on every node that runs the same build of the fish. */
+  /** The same on every node that runs the same build of the fish, with the same values in it. */
   public String codeOfFish() {
     try {
-      return codeOf(Where.none()).toString().substring(0, SHOWN_CODE_DIGITS);
+      String origin = settings.description() + codeOf(Where.none());
+      return UUID.nameUUIDFromBytes(origin.getBytes(UTF_8))
+          .toString()
+          .substring(0, SHOWN_CODE_DIGITS);
     } catch (IOException e) {
       return "unknown";
     }
