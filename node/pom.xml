@@ -12,6 +12,11 @@
   <artifactId>tidepool-node</artifactId>
   <description>The tidepool command</description>
 
+  <properties>
+    <!-- These tests need root and namespaces of their own: see .ci/lan. -->
+    <excludedGroups>lan</excludedGroups>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.tidepool</groupId>
@@ -20,6 +25,10 @@
     <dependency>
       <groupId>io.javalin</groupId>
       <artifactId>javalin</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.micrometer</groupId>
+      <artifactId>micrometer-registry-prometheus</artifactId>
     </dependency>
     <dependency>
       <groupId>info.picocli</groupId>

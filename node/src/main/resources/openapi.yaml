@@ -58,6 +58,13 @@ paths:
                   connectedNodes: {type: integer}
                   uptime: {type: object, properties: {secs: {type: integer}, nanos: {type: integer}}}
                   version: {type: string}
+                  swarmState:
+                    type: object
+                    properties:
+                      peersStatus:
+                        description: By node id. Linked, reached through others, reporting a problem, or out of reach.
+                        type: object
+                        additionalProperties: {enum: [LowLatency, HighLatency, PartiallyWorking, NotWorking]}
         default: {$ref: '#/components/responses/Error'}
   /node/status:
     get:
@@ -80,6 +87,62 @@ paths:
                     type: array
                     items: {type: object, properties: {nodeId: {type: string}, address: {type: string}}}
                   fish: {$ref: '#/components/schemas/FishTypes'}
+        default: {$ref: '#/components/responses/Error'}
+  /swarm:
+    get:
+      summary: What the node knows of its swarm
+      responses:
+        '200':
+          description: The status
+          content: {application/json: {schema: {$ref: '#/components/schemas/Swarm'}}}
+        default: {$ref: '#/components/responses/Error'}
+  /swarm/sync:
+    post:
+      summary: Waits until the node and its linked peers hold what the others held at the call
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                timeoutSeconds: {type: number, exclusiveMinimum: 0, maximum: 3600, default: 30}
+      responses:
+        '200':
+          description: They do. Otherwise the answer is ERR_TIMEOUT, and says what is missing.
+          content: {application/json: {schema: {type: object, properties: {synced: {const: true}}}}}
+        default: {$ref: '#/components/responses/Error'}
+  /swarm/retire:
+    post:
+      summary: Takes a node off the roster of the whole swarm. For operators.
+      requestBody: {$ref: '#/components/requestBodies/NodeChoice'}
+      responses:
+        '200': {$ref: '#/components/responses/Member'}
+        default: {$ref: '#/components/responses/Error'}
+  /swarm/reinstate:
+    post:
+      summary: Puts a retired node back on the roster. For operators.
+      requestBody: {$ref: '#/components/requestBodies/NodeChoice'}
+      responses:
+        '200': {$ref: '#/components/responses/Member'}
+        default: {$ref: '#/components/responses/Error'}
+  /health:
+    servers: [{url: /}]
+    get:
+      summary: Whether the node can do its work. Being cut off from peers does not count against it.
+      security: []
+      responses:
+        '200':
+          description: It can. With "warning", it has a problem that GET /swarm names.
+          content: {application/json: {schema: {type: object, properties: {status: {enum: [ok, warning]}}}}}
+        '503': {description: 'It cannot store events ({"status":"failing"}), or is stopping (an error)', content: {application/json: {}}}
+  /metrics:
+    servers: [{url: /}]
+    get:
+      summary: Figures for Prometheus. It takes a secret only if the node asks apps for theirs.
+      security: [{}, {secret: []}]
+      responses:
+        '200': {description: Prometheus's text format, content: {text/plain: {}}}
         default: {$ref: '#/components/responses/Error'}
   /events/offsets:
     get:
@@ -310,7 +373,20 @@ components:
       {name: id, in: path, required: true, description: A hash of the import's events, schema: {type: string, pattern: '^[0-9a-f]{16}$'}}
   securitySchemes:
     token: {type: http, scheme: bearer}
+    secret: {type: http, scheme: basic, description: An app's id and its secret}
+  requestBodies:
+    NodeChoice:
+      required: true
+      content:
+        application/json:
+          schema:
+            type: object
+            required: [node]
+            properties: {node: {type: string, description: "Its name, its id, or the start of its id"}}
   responses:
+    Member:
+      description: The decision is on disk. This is the node as it now stands.
+      content: {application/json: {schema: {$ref: '#/components/schemas/Member'}}}
     Items:
       description: An item on each line, and an empty line after 15 idle seconds
       content: {application/x-ndjson: {schema: {$ref: '#/components/schemas/Item'}}}
@@ -364,6 +440,61 @@ components:
     FishTypes:
       type: array
       items: {type: object, properties: {name: {type: string}, version: {type: integer}}}
+    Horizon:
+      type: object
+      properties:
+        lamport: {type: integer, description: Events with a lower one are settled}
+        time: {type: [string, 'null'], format: date-time, description: 'In time order, earlier events are settled'}
+    NodeName:
+      type: object
+      properties:
+        name: {type: string}
+        id: {type: [string, 'null'], description: Null for a node that is expected and has not joined}
+    Member:
+      description: Of a node that is out of reach, this is the last that was heard
+      allOf:
+        - $ref: '#/components/schemas/NodeName'
+        - properties:
+            role: {enum: [writer, expected, read-only, retired]}
+            reach: {enum: [self, linked, relayed, unreachable]}
+            lag: {type: integer, description: How many of the asked node's events it lacks. Exact only if it is linked.}
+            clockSkewMillis: {type: [integer, 'null'], description: How far its clock is ahead of the swarm's}
+            holdsBack: {type: boolean}
+            promised: {$ref: '#/components/schemas/Horizon'}
+            addresses: {type: array, items: {type: string}}
+            fish:
+              type: array
+              items:
+                type: object
+                properties:
+                  name: {type: string}
+                  version: {type: integer}
+                  code: {type: string, description: A fingerprint of its code}
+                  skipped: {type: integer, description: Events that its twins could not read since the node started}
+            problems: {$ref: '#/components/schemas/Sentences'}
+    Swarm:
+      type: object
+      properties:
+        nodes: {type: array, description: The asked node comes first, items: {$ref: '#/components/schemas/Member'}}
+        horizon:
+          allOf:
+            - $ref: '#/components/schemas/Horizon'
+            - properties:
+                heldBackBy: {type: array, description: Furthest back first, items: {$ref: '#/components/schemas/NodeName'}}
+        behind: {type: integer, description: Events that linked peers hold and this node lacks}
+        breaks:
+          type: object
+          properties:
+            events: {type: integer, description: How many arrived below the horizon since the node started}
+            last:
+              type: [object, 'null']
+              properties:
+                firstEventId: {type: string}
+                events: {type: integer}
+                horizon: {$ref: '#/components/schemas/Horizon'}
+        problems: {$ref: '#/components/schemas/Sentences', description: 'Incidents of the last minute, such as a peer with another key'}
+        fishDifferences: {$ref: '#/components/schemas/Sentences', description: Why twins may differ between nodes}
+    Sentences: {type: array, items: {type: string}}
     Twin:
       type: object
       properties:
@@ -375,5 +506,6 @@ components:
           type: array
           items: {type: object, properties: {eventId: {type: string}, reason: {type: string}}}
         timeTravels: {type: integer}
-        settled: {const: false}
+        settled: {type: boolean, description: Whether every event in the state is below the horizon}
+        settledState: {description: The fold of the events below the horizon}
         host: {type: string, description: The node's name}

@@ -10,12 +10,14 @@ import dev.tidepool.node.events.PublishCommand;
 import dev.tidepool.node.events.QueryCommand;
 import dev.tidepool.node.events.SubscribeCommand;
 import dev.tidepool.node.imports.ImportCommand;
-import dev.tidepool.node.inspect.StatusCommand;
 import dev.tidepool.node.inspect.TwinCommand;
 import dev.tidepool.node.replay.ReplayCommand;
 import dev.tidepool.node.serve.KeygenCommand;
 import dev.tidepool.node.serve.NodeCommand;
 import dev.tidepool.node.serve.SecretCommand;
+import dev.tidepool.node.swarm.RosterCommand;
+import dev.tidepool.node.swarm.StatusCommand;
+import dev.tidepool.node.swarm.SyncCommand;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintWriter;
@@ -38,6 +40,9 @@ import picocli.CommandLine.ScopeType;
       SubscribeCommand.class,
       TwinCommand.class,
       StatusCommand.class,
+      SyncCommand.class,
+      RosterCommand.Retire.class,
+      RosterCommand.Reinstate.class,
       ImportCommand.class,
       ExportCommand.class,
       BackupCommand.class,

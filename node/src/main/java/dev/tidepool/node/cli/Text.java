@@ -1,5 +1,6 @@
 package dev.tidepool.node.cli;
 
+import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
 
@@ -10,6 +11,7 @@ public final class Text {
       Pattern.compile("[\\p{Cc}\\u2028-\\u202e\\u2066-\\u2069]");
 
   private static final int MAX_QUOTED = 60;
+  private static final int MAX_LISTED = 4;
 
   private Text() {}
 
@@ -30,6 +32,16 @@ public final class Text {
   /** Another program's message, with a full stop. */
   public static String sentence(String message) {
     return message.endsWith(".") ? message : message + ".";
+  }
+
+  /** Such as "a and b". Of a long list, the first few. */
+  public static String some(List<String> items) {
+    int shown = Math.min(items.size() - 1, MAX_LISTED);
+    if (shown < 1) return String.join("", items);
+    int left = items.size() - shown;
+    return String.join(", ", items.subList(0, shown))
+        + " and "
+        + (left == 1 ? items.get(shown) : left + " more");
   }
 
   /** Such as "1 row" and "4,543 rows". */

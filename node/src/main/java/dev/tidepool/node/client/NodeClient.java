@@ -149,6 +149,7 @@ public final class NodeClient {
                   + " Give the app with --app, and its secret with --secret-file or TIDEPOOL_SECRET.");
       case 400, 403, 404, 413, 418 ->
           new BadInputException(message.contains("\n") ? message : Text.sentence(message));
+      case 504 -> new NodeException(Text.sentence(message));
       default -> new NodeException("The node could not do it: " + Text.sentence(message));
     };
   }

@@ -4,6 +4,7 @@ import static dev.tidepool.node.cli.Text.count;
 import static dev.tidepool.node.cli.Text.printable;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.tidepool.node.cli.Cell;
 import dev.tidepool.node.client.Results;
 import java.io.IOException;
 import java.io.PrintWriter;

@@ -5,9 +5,11 @@ import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import dev.tidepool.AqlException;
 import dev.tidepool.TwinFailedException;
 import dev.tidepool.runtime.log.DamagedLogException;
+import dev.tidepool.runtime.log.ReadOnlyException;
 import dev.tidepool.runtime.store.DiskFullException;
 import dev.tidepool.runtime.store.StorageException;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.TimeoutException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -39,6 +41,8 @@ public final class ApiException extends RuntimeException {
       return ErrorCode.LOG_DAMAGED.because(message);
     if (thrown instanceof TwinFailedException) return ErrorCode.TWIN_FAILED.because(message);
     if (thrown instanceof DiskFullException) return ErrorCode.DISK_FULL.because(message);
+    if (thrown instanceof ReadOnlyException) return ErrorCode.FORBIDDEN.because(message);
+    if (thrown instanceof TimeoutException) return ErrorCode.TIMEOUT.because(message);
     if (thrown instanceof StorageException) return ErrorCode.INTERNAL.because(message);
     LOG.error("A call failed", thrown);
     return ErrorCode.INTERNAL.because("The node failed to answer. Its log says why.");

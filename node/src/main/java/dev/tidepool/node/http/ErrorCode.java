@@ -22,6 +22,7 @@ public enum ErrorCode {
   SERVICE_OVERLOADED(503),
   SHUTTING_DOWN(503),
   LOG_DAMAGED(503),
+  TIMEOUT(504),
   DISK_FULL(507);
 
   private final int status;

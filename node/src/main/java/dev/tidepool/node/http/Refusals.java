@@ -38,7 +38,8 @@ final class Refusals implements Request.Handler {
     }
     call.res().resetBuffer();
     call.status(refusal.code().status()).contentType(Bodies.JSON).result(new byte[0]);
-    if (refusal.code().status() == 401) call.header("WWW-Authenticate", "Bearer");
+    if (refusal.code().status() == 401 && !call.res().containsHeader("WWW-Authenticate"))
+      call.header("WWW-Authenticate", "Bearer");
     try {
       // Javalin does not send a result in place of an upgrade.
       call.res().getOutputStream().write(refusal.body());

@@ -65,6 +65,11 @@ public final class Routes {
         });
   }
 
+  /** A page outside the prefix, at this very path. */
+  public void atRoot(String path, Handler handler) {
+    server.routes.addHttpHandler(HandlerType.GET, path, handler);
+  }
+
   /** A WebSocket for apps, who give their token in the URL. */
   public void socket(String path, Function<Caller, Session.Listener> listener) {
     added.add("GET " + path);

@@ -88,7 +88,7 @@ public final class Streams {
     return source.mayTakeLong() ? slowWorkers : workers;
   }
 
-  int count() {
+  public int count() {
     return open.size();
   }
 

@@ -40,7 +40,13 @@ public final class Tokens {
   }
 
   public String issue(String appId, @Nullable String secret) {
-    Caller caller = identify(appId, secret);
+    Caller caller =
+        identify(appId, secret)
+            .orElseThrow(
+                () ->
+                    ErrorCode.APP_UNAUTHORIZED.because(
+                        "This node needs a valid secret of %s in the manifest's \"signature\". Its operator issues one with \"tidepool secret issue\"."
+                            .formatted(appId)));
     long expiryNanos = monotonicNanos.getAsLong() + LIFETIME.toNanos();
     String claims = expiryNanos + " " + appId + " " + caller.operator() + " " + caller.secretId();
     String encoded = BASE64.encodeToString(claims.getBytes(UTF_8));
@@ -73,17 +79,17 @@ public final class Tokens {
         "The token has expired, the node has restarted, or the app's secret was revoked. Log in again.");
   }
 
-  private Caller identify(String appId, @Nullable String secret) {
-    if (secrets == null) return new Caller(appId, true, "");
+  /** Whether the secret is that app's, or the node asks for none. */
+  public boolean admits(String appId, @Nullable String secret) {
+    return identify(appId, secret).isPresent();
+  }
+
+  private Optional<Caller> identify(String appId, @Nullable String secret) {
+    if (secrets == null) return Optional.of(new Caller(appId, true, ""));
     return Optional.ofNullable(secret)
         .flatMap(secrets::find)
         .filter(grant -> grant.appId().equals(appId))
-        .map(grant -> new Caller(appId, grant.operator(), grant.id()))
-        .orElseThrow(
-            () ->
-                ErrorCode.APP_UNAUTHORIZED.because(
-                    "This node needs a valid secret of %s in the manifest's \"signature\". Its operator issues one with \"tidepool secret issue\"."
-                        .formatted(appId)));
+        .map(grant -> new Caller(appId, grant.operator(), grant.id()));
   }
 
   private String signature(String claims) {

@@ -73,13 +73,23 @@ public final class TwinCommand implements Callable<Integer> {
       out.println(Terminal.harmless(twin.toString()));
       return;
     }
-    twin.path("state").toPrettyString().lines().map(Text::printable).forEach(out::println);
+    print(twin.path("state"), out);
     out.println(
         "%s folded, %d skipped, %s."
             .formatted(
                 count(twin.path("events").asLong(), "event"),
                 twin.path("skipped").asLong(),
                 count(twin.path("timeTravels").asLong(), "time travel")));
+    if (twin.path("settled").asBoolean()) {
+      out.println("Settled: no late event can undo this.");
+    } else if (twin.has("settledState")) {
+      out.println("Not settled: a late event may undo this. What is final so far:");
+      print(twin.path("settledState"), out);
+    }
+  }
+
+  private static void print(JsonNode state, PrintWriter out) {
+    state.toPrettyString().lines().map(Text::printable).forEach(out::println);
   }
 
   private void watch(NodeClient client, String path, PrintWriter out) throws IOException {

@@ -1,2 +1,2 @@
-/** The commands that show how a node and its twins stand. */
+/** The command that shows how a twin stands. */
 package dev.tidepool.node.inspect;

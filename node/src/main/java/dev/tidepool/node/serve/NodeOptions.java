@@ -25,7 +25,7 @@ final class NodeOptions {
   @Option(
       names = "--name",
       paramLabel = "NAME",
-      description = "What people call this node. Default: the start of its id.")
+      description = "What the whole swarm calls this node. Default: the start of its id.")
   @Nullable String name;
 
   @Option(
@@ -49,6 +49,22 @@ final class NodeOptions {
       paramLabel = "HOST:PORT",
       description = "A node to dial. Repeatable. Naming it on one side is enough.")
   List<String> peers = new ArrayList<>();
+
+  @Option(
+      names = "--only-named-peers",
+      description = "Dials no node that it has learned of or found on the LAN.")
+  boolean onlyNamedPeers;
+
+  @Option(
+      names = "--expect",
+      paramLabel = "NAME",
+      description = "A node that has yet to join. Nothing settles without it. Repeatable.")
+  List<String> expected = new ArrayList<>();
+
+  @Option(
+      names = "--read-only",
+      description = "Refuses to publish, so that the swarm never waits for this node.")
+  boolean readOnly;
 
   @Option(names = "--twins", paramLabel = "JAR", description = "A jar with more fish. Repeatable.")
   List<String> twins = new ArrayList<>();

@@ -5,6 +5,7 @@ import dev.tidepool.node.cli.Text;
 import dev.tidepool.node.http.HttpSettings;
 import dev.tidepool.node.http.Tls;
 import dev.tidepool.runtime.aeron.HostPort;
+import dev.tidepool.runtime.horizon.Enrolment;
 import dev.tidepool.runtime.security.SwarmKey;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -26,6 +27,9 @@ record NodeSettings(
     Optional<Path> keyFile,
     Optional<HostPort> listen,
     List<HostPort> peers,
+    boolean onlyNamedPeers,
+    List<String> expected,
+    boolean readOnly,
     List<Fish<?, ?>> fish) {
   private static final HostPort DEFAULT_HTTP = new HostPort("127.0.0.1", 4454);
   private static final int DEFAULT_MAX_SUBSCRIPTIONS = 10_000;
@@ -55,12 +59,15 @@ record NodeSettings(
     given.all(Setting.TWINS, given.atPath(Setting.TWINS, fish::addJar));
     return new NodeSettings(
         data(given),
-        given.one(Setting.NAME, Text::printable),
+        given.one(Setting.NAME, NodeSettings::nodeName),
         http,
         requireSecrets,
         given.one(Setting.KEY, given.atPath(Setting.KEY, NodeSettings::keyFile)),
         listen,
         peers,
+        given.one(Setting.ONLY_NAMED_PEERS, NodeSettings::truth).orElse(false),
+        given.all(Setting.EXPECTED, NodeSettings::nodeName),
+        given.one(Setting.READ_ONLY, NodeSettings::truth).orElse(false),
         fish.all());
   }
 
@@ -113,6 +120,11 @@ record NodeSettings(
           file + " holds no swarm key. Copy another node's file, or use \"tidepool keygen FILE\".",
           e);
     }
+  }
+
+  private static String nodeName(String text) {
+    Enrolment.check(text);
+    return text;
   }
 
   private static String host(String text) {

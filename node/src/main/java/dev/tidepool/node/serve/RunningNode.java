@@ -11,11 +11,14 @@ import dev.tidepool.node.http.routes.EventRoutes;
 import dev.tidepool.node.http.routes.NodeRoutes;
 import dev.tidepool.node.http.routes.TwinRoutes;
 import dev.tidepool.node.imports.ImportRoutes;
+import dev.tidepool.node.monitoring.MonitoringRoutes;
 import dev.tidepool.node.storage.Blobs;
 import dev.tidepool.node.storage.Secrets;
+import dev.tidepool.node.swarm.SwarmRoutes;
 import dev.tidepool.runtime.Tidepool;
 import dev.tidepool.runtime.pond.Node;
 import java.io.UncheckedIOException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -23,8 +26,10 @@ import picocli.CommandLine;
 
 /** A pond with its fish, its swarm and its HTTP API. */
 public final class RunningNode implements AutoCloseable {
+  private static final Duration HANDOVER = Duration.ofSeconds(2);
+
   private final Node node;
-  private final String name;
+  private final Optional<String> name;
   private final HttpApi api;
   private @Nullable String swarmAddress;
 
@@ -37,9 +42,9 @@ public final class RunningNode implements AutoCloseable {
 
   RunningNode(GivenSettings given) {
     NodeSettings settings = NodeSettings.from(given);
+    name = settings.name();
     node = openPond(settings, given);
     try {
-      name = settings.name().orElse(node.nodeId().substring(0, 8));
       api = new HttpApi(settings.http(), tokens(settings), routes(settings));
     } catch (UncheckedIOException e) {
       node.close();
@@ -58,7 +63,7 @@ public final class RunningNode implements AutoCloseable {
   }
 
   public String name() {
-    return name;
+    return name.orElseGet(() -> node.nodeId().substring(0, 8));
   }
 
   public HttpApi api() {
@@ -74,7 +79,14 @@ public final class RunningNode implements AutoCloseable {
   public void close() {
     try (node) {
       api.close();
+      handOver();
     }
+  }
+
+  /** What peers have not taken by then is safe here, and is sent when the node next runs. */
+  private void handOver() {
+    if (node.links().neighbours().isEmpty()) return;
+    node.swarm().awaitSync(HANDOVER).exceptionally(late -> null).join();
   }
 
   /** Every endpoint of the API is in one of these groups. */
@@ -83,11 +95,13 @@ public final class RunningNode implements AutoCloseable {
     node.beforeClose(blobs::close);
     List<FishType> types = settings.fish().stream().map(Fish::type).toList();
     return List.of(
-        new NodeRoutes(node, name, types),
+        new NodeRoutes(node, this::name, types),
+        new SwarmRoutes(node.swarm()),
+        new MonitoringRoutes(node),
         new EventRoutes(node),
         new ImportRoutes(node),
         new BackupRoutes(settings.data()),
-        new TwinRoutes(node, name, settings.fish()),
+        new TwinRoutes(node, this::name, settings.fish()),
         new BlobRoutes(blobs));
   }
 
@@ -101,6 +115,10 @@ public final class RunningNode implements AutoCloseable {
   private Node openPond(NodeSettings settings, GivenSettings given) {
     Tidepool.Builder builder =
         Tidepool.builder(settings.data()).onListening(address -> swarmAddress = address);
+    settings.name().ifPresent(builder::name);
+    settings.expected().forEach(builder::expect);
+    if (settings.readOnly()) builder.readOnly();
+    if (settings.onlyNamedPeers()) builder.onlyNamedPeers();
     settings.keyFile().ifPresent(builder::swarmKeyFile);
     settings.listen().ifPresent(address -> builder.listen(address.toString()));
     settings.peers().forEach(address -> builder.peer(address.toString()));

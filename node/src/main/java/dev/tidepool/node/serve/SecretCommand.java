@@ -53,7 +53,9 @@ public final class SecretCommand {
       footer = {"%nExample:", "  tidepool secret issue com.example.press --data data"})
   void issue(
       @Parameters(paramLabel = "APP_ID", description = "The app that may use it.") String appId,
-      @Option(names = "--operator", description = "Also allows import and backup.")
+      @Option(
+              names = "--operator",
+              description = "Also allows import, backup, retire and reinstate.")
           boolean operator) {
     try {
       Secrets.checkAppId(appId);

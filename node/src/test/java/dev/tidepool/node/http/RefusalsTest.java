@@ -37,6 +37,7 @@ class RefusalsTest {
     JsonNode description = new YAMLMapper().readTree(node.get("/openapi.yaml").body());
     var described = new ArrayList<String>();
     for (var path : description.get("paths").properties()) {
+      if (path.getValue().has("servers")) continue;
       path.getValue()
           .fieldNames()
           .forEachRemaining(

@@ -14,11 +14,6 @@ import java.net.http.HttpResponse.BodyHandlers;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.KeyPairGenerator;
-import java.security.KeyStore;
-import java.security.cert.Certificate;
-import java.util.ArrayList;
-import java.util.Base64;
-import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
@@ -88,13 +83,11 @@ class SecretsTest {
 
   @Test
   void pemFilesAreEnoughForTls() throws Exception {
-    KeyStore store = selfSigned();
-    Certificate certificate = store.getCertificate("node");
-    String cert = pem("cert.pem", "CERTIFICATE", certificate.getEncoded());
-    String key =
-        pem("key.pem", "PRIVATE KEY", store.getKey("node", "unused".toCharArray()).getEncoded());
+    var signed = new SelfSigned(data, List.of("127.0.0.1"));
+    String cert = signed.certificateFile;
+    String key = signed.keyFile;
     var trust = TrustManagerFactory.getInstance("PKIX");
-    trust.init(store);
+    trust.init(signed.store);
     SSLContext trusting = SSLContext.getInstance("TLS");
     trusting.init(null, trust.getTrustManagers(), null);
     HttpClient client = HttpClient.newBuilder().sslContext(trusting).build();
@@ -112,7 +105,7 @@ class SecretsTest {
     }
 
     byte[] another = KeyPairGenerator.getInstance("EC").generateKeyPair().getPrivate().getEncoded();
-    String wrongKey = pem("wrong.pem", "PRIVATE KEY", another);
+    String wrongKey = SelfSigned.pem(data.resolve("wrong.pem"), "PRIVATE KEY", another);
     assertThatThrownBy(() -> new TestNode(data, "--tls-cert", cert, "--tls-key", wrongKey))
         .hasMessageContainingAll("--tls-key", "is not the key of");
   }
@@ -126,25 +119,5 @@ class SecretsTest {
                 .toArray(String[]::new));
     assertThat(run.err()).isEmpty();
     return run.out().strip();
-  }
-
-  private KeyStore selfSigned() throws Exception {
-    Path file = data.resolve("node.p12");
-    var keytool =
-        new ArrayList<>(
-            List.of(
-                System.getProperty("java.home") + "/bin/keytool", "-keystore", file.toString()));
-    Collections.addAll(
-        keytool,
-        "-genkeypair -alias node -keyalg EC -dname CN=node -ext san=ip:127.0.0.1 -storepass unused"
-            .split(" ", -1));
-    assertThat(new ProcessBuilder(keytool).start().waitFor()).isZero();
-    return KeyStore.getInstance(file.toFile(), "unused".toCharArray());
-  }
-
-  private String pem(String name, String kind, byte[] bytes) throws IOException {
-    String base64 = Base64.getMimeEncoder().encodeToString(bytes);
-    String text = "-----BEGIN %s-----\n%s\n-----END %s-----\n".formatted(kind, base64, kind);
-    return Files.writeString(data.resolve(name), text).toString();
   }
 }

@@ -94,8 +94,17 @@ public final class TestNode implements AutoCloseable {
   }
 
   public Answer call(String method, String path, String body, String... headers) {
-    var response =
-        HTTP.sendAsync(request(method, path, body, headers), BodyHandlers.ofString()).join();
+    return send(request(method, path, body, headers));
+  }
+
+  /** A page outside the prefix, asked for without a token. */
+  public Answer page(String path, String... headers) {
+    var request = HttpRequest.newBuilder(running.api().uri().resolve(path));
+    return send((headers.length == 0 ? request : request.headers(headers)).build());
+  }
+
+  private static Answer send(HttpRequest request) {
+    var response = HTTP.sendAsync(request, BodyHandlers.ofString()).join();
     return new Answer(response.statusCode(), response.body(), response);
   }
 

@@ -44,7 +44,8 @@ class TwinsTest {
             TestNode.parse(
                 """
                 {"state":{"type":"packaged","machine":"m1","packager":"p"},
-                 "events":2,"skipped":0,"timeTravels":0,"settled":false,"host":"press"}"""));
+                 "events":2,"skipped":0,"timeTravels":0,"settled":true,
+                 "settledState":{"type":"packaged","machine":"m1","packager":"p"},"host":"press"}"""));
     assertThat(node.get("/twins/workpiece/1?at=" + machinedAt).body())
         .contains("\"machined\"", "\"events\":1");
     assertThat(node.get("/twins/workpiece/1?at=" + (machinedAt - 1)).body())

@@ -6,9 +6,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import dev.tidepool.node.Main;
 import dev.tidepool.node.Run;
 import dev.tidepool.node.http.TestNode;
+import dev.tidepool.node.processes.NodeProcess;
 import dev.tidepool.runtime.security.SwarmKey;
 import java.io.IOException;
 import java.net.DatagramSocket;
@@ -18,7 +18,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -47,6 +46,9 @@ class NodeCommandTest {
           twins = [node.conf]           | "twins"            | not a jar
           tls-cert = node.conf          | "tls-cert"         | no certificate
           tls-key = node.conf           | "tls-cert"         | both
+          name = "a\\nb"               | "name"             | control characters
+          expected = [press, "\\u001b"] | "expected"         | control characters
+          read-only = perhaps           | "read-only"        | true or false
           require-secrets = maybe       | "require-secrets"  | true or false
           allowed-origins = ["*"]       | "allowed-origins"  | one origin
           allowed-hosts = ["press:80"]  | "allowed-hosts"    | without a port
@@ -158,14 +160,8 @@ class NodeCommandTest {
   }
 
   private static ProcessBuilder java(String... arguments) {
-    var java =
-        new ProcessBuilder(
-            System.getProperty("java.home") + "/bin/java",
-            "-cp",
-            System.getProperty("java.class.path"),
-            Main.class.getName());
-    Collections.addAll(java.command(), arguments);
-    return java.redirectError(ProcessBuilder.Redirect.DISCARD);
+    return new ProcessBuilder(NodeProcess.command(List.of(arguments)))
+        .redirectError(ProcessBuilder.Redirect.DISCARD);
   }
 
   private String config(String line) throws IOException {

@@ -51,7 +51,7 @@ public record Enrolment(
     return nodeId.substring(0, Math.min(nodeId.length(), SHORT_ID_LENGTH));
   }
 
-  private static void check(String name) {
+  public static void check(String name) {
     if (name.isBlank()
         || name.length() > MAX_NAME_LENGTH
         || name.chars().anyMatch(Character::isISOControl)) {

@@ -56,6 +56,7 @@ public final class LogWriter implements AutoCloseable {
   private long earliestMicros = Long.MIN_VALUE;
   private volatile boolean readOnly;
   private volatile Consumer<String> failures = LOG::warn;
+  private volatile @Nullable String refusal;
   private volatile boolean closed;
 
   /** Hears of each commit after its sync, in order, one call at a time. */
@@ -87,6 +88,11 @@ public final class LogWriter implements AutoCloseable {
   /** Hears why the disk has refused a write. */
   public void onFailure(Consumer<String> listener) {
     failures = listener;
+  }
+
+  /** Why the disk refused a commit, as the listener heard it, unless it has taken one since. */
+  public Optional<String> refusal() {
+    return Optional.ofNullable(refusal);
   }
 
   public CompletableFuture<List<Metadata>> publish(List<Draft> batch) {
@@ -205,10 +211,7 @@ public final class LogWriter implements AutoCloseable {
   }
 
   private <T> CompletableFuture<T> submitOwn(List<Draft> batch, Supplier<T> stage) {
-    if (readOnly) {
-      throw new IllegalStateException(
-          "This node is read-only. Publish on another node, or start this one without that setting.");
-    }
+    if (readOnly) throw new ReadOnlyException();
     Draft.checkBatch(batch);
     long bytes = 0;
     for (Draft draft : batch)
@@ -267,10 +270,15 @@ public final class LogWriter implements AutoCloseable {
       events = log.commit();
     } catch (RuntimeException | Error e) {
       log.abandon();
-      if (e instanceof StorageException) failures.accept(String.valueOf(e.getMessage()));
+      if (e instanceof StorageException) {
+        String cause = String.valueOf(e.getMessage());
+        refusal = cause;
+        failures.accept(cause);
+      }
       for (Job<?> job : jobs) job.future.completeExceptionally(e);
       return false;
     }
+    if (!events.isEmpty()) refusal = null;
     try {
       if (!events.isEmpty()) listeners.forEach(listener -> listener.committed(start, events));
     } finally {

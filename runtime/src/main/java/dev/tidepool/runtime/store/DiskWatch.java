@@ -8,6 +8,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Warns before the data folder's disk is full. */
 public final class DiskWatch {
+  public static final String FULL =
+      "The data folder's disk is full, so events can be neither published nor received. Make room, and both resume by themselves.";
+
   private static final String TOPIC = "disk";
   private static final Duration PERIOD = Duration.ofSeconds(2);
   private static final long FULL_BYTES = 1 << 20;
@@ -33,9 +36,7 @@ public final class DiskWatch {
   static @Nullable String verdict(long freeBytes, long totalBytes) {
     // Some file systems tell no size.
     if (totalBytes == 0) return null;
-    if (freeBytes < FULL_BYTES) {
-      return "The data folder's disk is full, so events can be neither published nor received. Make room, and both resume by themselves.";
-    }
+    if (freeBytes < FULL_BYTES) return FULL;
     long spare = Math.max(LEAST_SPARE_BYTES, Math.min(totalBytes / 10, AMPLE_BYTES));
     return freeBytes >= spare
         ? null

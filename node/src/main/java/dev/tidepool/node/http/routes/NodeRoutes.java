@@ -4,6 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tidepool.FishType;
 import dev.tidepool.OffsetMap;
+import dev.tidepool.SwarmStatus.Member;
+import dev.tidepool.SwarmStatus.Reach;
+import dev.tidepool.SwarmStatus.Role;
 import dev.tidepool.node.http.Bodies;
 import dev.tidepool.node.http.ErrorCode;
 import dev.tidepool.node.http.Json;
@@ -11,13 +14,14 @@ import dev.tidepool.node.http.Routes;
 import dev.tidepool.node.http.Tokens;
 import dev.tidepool.node.storage.Secrets;
 import dev.tidepool.runtime.pond.Node;
-import dev.tidepool.runtime.replication.Neighbour;
 import io.javalin.http.Context;
 import io.javalin.http.HandlerType;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Logging in, and what the node says of itself. */
@@ -36,7 +40,11 @@ public final class NodeRoutes implements Routes.Group {
 
   private record Uptime(long secs, int nanos) {}
 
-  private record Info(int connectedNodes, Uptime uptime, String version) {}
+  private record SwarmState(Map<String, String> peersStatus) {}
+
+  private record Info(int connectedNodes, Uptime uptime, String version, SwarmState swarmState) {}
+
+  private record Peer(String nodeId, String address) {}
 
   private record Status(
       String name,
@@ -45,15 +53,15 @@ public final class NodeRoutes implements Routes.Group {
       long uptimeSeconds,
       long events,
       int streams,
-      List<Neighbour> peers,
+      List<Peer> peers,
       List<FishType> fish) {}
 
   private final Node node;
-  private final String name;
+  private final Supplier<String> name;
   private final List<FishType> fish;
   private final long startNanos = System.nanoTime();
 
-  public NodeRoutes(Node node, String name, List<FishType> fish) {
+  public NodeRoutes(Node node, Supplier<String> name, List<FishType> fish) {
     this.node = node;
     this.name = name;
     this.fish = fish;
@@ -91,19 +99,39 @@ public final class NodeRoutes implements Routes.Group {
   private Info info() {
     Duration up = uptime();
     return new Info(
-        node.links().neighbours().size(), new Uptime(up.toSeconds(), up.toNanosPart()), VERSION);
+        node.links().neighbours().size(),
+        new Uptime(up.toSeconds(), up.toNanosPart()),
+        VERSION,
+        swarmState());
+  }
+
+  private SwarmState swarmState() {
+    var peers = new TreeMap<String, String>();
+    for (Member member : node.swarm().status().members()) {
+      if (member.reach() == Reach.SELF || member.role() == Role.RETIRED) continue;
+      member.nodeId().ifPresent(id -> peers.put(id, inActyxTerms(member)));
+    }
+    return new SwarmState(peers);
+  }
+
+  private static String inActyxTerms(Member peer) {
+    if (peer.reach() == Reach.UNREACHABLE) return "NotWorking";
+    if (!peer.problems().isEmpty()) return "PartiallyWorking";
+    return peer.reach() == Reach.LINKED ? "LowLatency" : "HighLatency";
   }
 
   private Status status() {
     OffsetMap held = node.offsets();
     return new Status(
-        name,
+        name.get(),
         node.nodeId(),
         VERSION,
         uptime().toSeconds(),
         held.eventCount(),
         held.highest().size(),
-        node.links().neighbours(),
+        node.links().neighbours().stream()
+            .map(peer -> new Peer(peer.nodeId(), peer.address()))
+            .toList(),
         fish);
   }
 

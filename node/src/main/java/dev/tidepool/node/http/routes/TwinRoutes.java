@@ -1,5 +1,6 @@
 package dev.tidepool.node.http.routes;
 
+import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import dev.tidepool.Fish;
 import dev.tidepool.Twin;
@@ -13,22 +14,28 @@ import dev.tidepool.node.http.Json;
 import dev.tidepool.node.http.Routes;
 import dev.tidepool.node.http.Streams;
 import dev.tidepool.runtime.codec.Payloads;
+import dev.tidepool.runtime.horizon.Settled;
 import dev.tidepool.runtime.pond.Node;
 import dev.tidepool.runtime.twins.TwinRegistry;
 import io.javalin.http.Context;
 import io.javalin.http.HandlerType;
+import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The states of twins: now, in the past, or as they change. */
 public final class TwinRoutes implements Routes.Group {
   private final Map<String, TwinRegistry<?, ?>> byType = new LinkedHashMap<>();
-  private final String host;
+  private final Settled settled;
+  private final Supplier<String> host;
 
-  public TwinRoutes(Node node, String host, List<Fish<?, ?>> fish) {
+  public TwinRoutes(Node node, Supplier<String> host, List<Fish<?, ?>> fish) {
     this.host = host;
+    settled = node.settled();
     for (Fish<?, ?> one : fish) {
       byType.put(one.type().name(), (TwinRegistry<?, ?>) node.register(one));
     }
@@ -54,7 +61,8 @@ public final class TwinRoutes implements Routes.Group {
     }
     Twin<S> twin = spawn(twins, call.pathParam("id"));
     if (watch) {
-      streams.answer(call, caller, wakeUp -> new TwinWatch<>(twin, this::describe, wakeUp));
+      streams.answer(
+          call, caller, wakeUp -> new TwinWatch<>(twin, this::describe, settled, wakeUp));
       return;
     }
     Bodies.checkAccepts(call, Bodies.JSON);
@@ -76,22 +84,29 @@ public final class TwinRoutes implements Routes.Group {
   private Json.Writer describe(TwinStatus<?> status) {
     if (status.failure().isPresent()) throw status.failure().get();
     byte[] state = encode(status.state());
+    Optional<byte[]> settledState =
+        status.settled() ? Optional.of(state) : status.settledState().map(TwinRoutes::encode);
     return json -> {
       json.writeStartObject();
-      json.writeFieldName("state");
-      try (JsonParser cbor = Payloads.CBOR.createParser(state)) {
-        cbor.nextToken();
-        json.copyCurrentStructure(cbor);
-      }
+      writeState("state", state, json);
       json.writeNumberField("events", status.events());
       json.writeNumberField("skipped", status.skipped());
       if (status.skipped() > 0) json.writeObjectField("recentSkips", skips(status));
       json.writeNumberField("timeTravels", status.timeTravels());
-      // No node yet promises what it will not write, so a late event is always possible.
-      json.writeBooleanField("settled", false);
-      json.writeStringField("host", host);
+      json.writeBooleanField("settled", status.settled());
+      if (settledState.isPresent()) writeState("settledState", settledState.get(), json);
+      json.writeStringField("host", host.get());
       json.writeEndObject();
     };
+  }
+
+  private static void writeState(String field, byte[] state, JsonGenerator json)
+      throws IOException {
+    json.writeFieldName(field);
+    try (JsonParser cbor = Payloads.CBOR.createParser(state)) {
+      cbor.nextToken();
+      json.copyCurrentStructure(cbor);
+    }
   }
 
   private static byte[] encode(Object state) {

@@ -8,25 +8,37 @@ import dev.tidepool.TwinFailedException;
 import dev.tidepool.TwinStatus;
 import dev.tidepool.node.http.Json;
 import dev.tidepool.node.http.Source;
+import dev.tidepool.runtime.horizon.Settled;
 import java.io.IOException;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** A line for each state of a twin. A slow reader misses some, and ends on the latest. */
+/**
+ * A line for each state of a twin, and for its settling. A slow reader misses some, and ends on the
+ * latest.
+ */
 final class TwinWatch<S> implements Source, Observer<S> {
   private final Twin<S> twin;
   private final Function<TwinStatus<S>, Json.Writer> describe;
+  private final Settled settled;
   private final Runnable wakeUp;
+  private final Runnable onAdvance = this::noteAdvance;
   private final AtomicBoolean changed = new AtomicBoolean();
   private final Subscription observation;
   private @Nullable CompletableFuture<TwinStatus<S>> asked;
-  private @Nullable TwinStatus<S> shown;
+  private List<?> shown = List.of();
 
-  TwinWatch(Twin<S> twin, Function<TwinStatus<S>, Json.Writer> describe, Runnable wakeUp) {
+  TwinWatch(
+      Twin<S> twin,
+      Function<TwinStatus<S>, Json.Writer> describe,
+      Settled settled,
+      Runnable wakeUp) {
     this.twin = twin;
     this.describe = describe;
+    this.settled = settled;
     this.wakeUp = wakeUp;
     observation = twin.observe(this);
   }
@@ -52,8 +64,13 @@ final class TwinWatch<S> implements Source, Observer<S> {
     CompletableFuture<TwinStatus<S>> answer = asked;
     asked = null;
     TwinStatus<S> status = answer.join();
-    if (status.equals(shown)) return Next.BUSY;
-    shown = status;
+    if (!status.settled() && status.failure().isEmpty()) {
+      settled.watch(onAdvance);
+      if (!settled.horizon().equals(status.horizon())) noteAdvance();
+    }
+    List<?> gist = gistOf(status);
+    if (gist.equals(shown)) return Next.BUSY;
+    shown = gist;
     // A late event or a reset may mend a failed twin, so the watch goes on.
     if (status.failure().isEmpty()) describe.apply(status).writeTo(json);
     else json.writeTree(Json.diagnostic("warning", status.failure().get()));
@@ -63,6 +80,24 @@ final class TwinWatch<S> implements Source, Observer<S> {
   @Override
   public void cancel() {
     observation.close();
+    settled.unwatch(onAdvance);
+  }
+
+  /** What is worth a line. The horizon alone is not. */
+  private static List<?> gistOf(TwinStatus<?> status) {
+    return List.of(
+        status.state(),
+        status.events(),
+        status.skipped(),
+        status.timeTravels(),
+        status.failure(),
+        status.settled(),
+        status.settledState());
+  }
+
+  private void noteAdvance() {
+    settled.unwatch(onAdvance);
+    noteChange();
   }
 
   private void noteChange() {

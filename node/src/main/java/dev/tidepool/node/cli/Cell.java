@@ -1,28 +1,28 @@
-package dev.tidepool.node.events;
+package dev.tidepool.node.cli;
 
 import static dev.tidepool.node.cli.Text.printable;
 
 import com.fasterxml.jackson.databind.JsonNode;
 
 /** A value as a table shows it. */
-record Cell(String text, boolean number) {
-  static final Cell EMPTY = new Cell("", false);
+public record Cell(String text, boolean number) {
+  public static final Cell EMPTY = new Cell("", false);
 
-  static Cell of(String text) {
+  public static Cell of(String text) {
     return new Cell(printable(text), false);
   }
 
-  static Cell of(JsonNode value) {
+  public static Cell of(JsonNode value) {
     return new Cell(
         printable(value.isTextual() ? value.asText() : value.toString()), value.isNumber());
   }
 
-  int width() {
+  public int width() {
     return text.codePoints().map(Cell::widthOf).sum();
   }
 
   /** Padded or cut to the width. */
-  String within(int width) {
+  public String within(int width) {
     int spare = width - width();
     if (spare >= 0) return number ? " ".repeat(spare) + text : text + " ".repeat(spare);
     int end = 0;
