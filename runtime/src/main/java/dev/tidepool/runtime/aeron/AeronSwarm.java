@@ -1,5 +1,6 @@
 package dev.tidepool.runtime.aeron;
 
+import dev.tidepool.runtime.discovery.Discovery;
 import dev.tidepool.runtime.horizon.Membership;
 import dev.tidepool.runtime.host.Clock;
 import dev.tidepool.runtime.host.Problems;
@@ -11,6 +12,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
 import org.agrona.CloseHelper;
+import org.jspecify.annotations.Nullable;
 
 /** Replicates a log over Aeron, on one thread that also runs the driver. */
 public final class AeronSwarm implements AutoCloseable {
@@ -28,6 +30,7 @@ public final class AeronSwarm implements AutoCloseable {
   private final Lookups lookups = new Lookups();
   private final Replicator replicator;
   private final AeronTransport transport;
+  private final @Nullable Discovery discovery;
   private final Thread thread = new Thread(this::run, "tidepool-swarm");
   private volatile boolean closed;
 
@@ -50,6 +53,14 @@ public final class AeronSwarm implements AutoCloseable {
     transport =
         new AeronTransport(
             Machine.real(folder, clock, lookups), socket, key, replicator, replicator, problems);
+    var self =
+        new Discovery.Self(
+            membership.ground().log()::nodeId,
+            key,
+            socket.address().resolve(),
+            address -> HostPort.of(address).toString());
+    discovery =
+        settings.usesMdnsAt(socket.address()) ? Discovery.start(self, replicator, problems) : null;
     thread.setDaemon(true);
     thread.start();
   }
@@ -98,6 +109,6 @@ public final class AeronSwarm implements AutoCloseable {
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     }
-    CloseHelper.closeAll(lookups, socket);
+    CloseHelper.closeAll(discovery, lookups, socket);
   }
 }

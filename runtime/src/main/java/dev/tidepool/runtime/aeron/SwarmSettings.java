@@ -31,6 +31,10 @@ public record SwarmSettings(
     return keyFile == null ? () -> key : new KeyFile(keyFile, key, clock, problems);
   }
 
+  boolean usesMdnsAt(HostPort bound) {
+    return listen != null && !onlyNamedPeers && !bound.resolve().getAddress().isLoopbackAddress();
+  }
+
   Joining joiningAt(HostPort bound) {
     boolean dialable = listen != null && !bound.resolve().getAddress().isAnyLocalAddress();
     return new Joining(

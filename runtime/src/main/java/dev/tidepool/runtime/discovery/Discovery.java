@@ -52,15 +52,12 @@ public final class Discovery implements AutoCloseable {
     this.problems = problems;
   }
 
-  /** Does nothing at all for a node that listens on loopback. */
   public static Discovery start(
       Self self, Transport.Directory directory, Consumer<String> problems) {
     var discovery = new Discovery(self, directory, problems);
-    if (!self.listening().getAddress().isLoopbackAddress()) {
-      var thread = new Thread(discovery::run, "tidepool-discovery");
-      thread.setDaemon(true);
-      thread.start();
-    }
+    var thread = new Thread(discovery::run, "tidepool-discovery");
+    thread.setDaemon(true);
+    thread.start();
     return discovery;
   }
 

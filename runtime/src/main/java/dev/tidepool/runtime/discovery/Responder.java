@@ -2,6 +2,7 @@ package dev.tidepool.runtime.discovery;
 
 import java.io.IOException;
 import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -89,6 +90,20 @@ final class Responder implements AutoCloseable {
 
     Mdns(InetAddress address, String name) throws IOException {
       super(address, name);
+    }
+
+    /**
+     * Only multicast, which stays on this interface. JmDNS would answer a query that is sent
+     * straight to its port from anywhere, with more than the query's length.
+     */
+    @Override
+    public void send(DNSOutgoing message) {
+      InetSocketAddress to = message.getDestination();
+      try {
+        if (to == null || to.getAddress().isMulticastAddress()) super.send(message);
+      } catch (IOException e) {
+        failed = true;
+      }
     }
 
     /** The address is most likely gone, so it is for {@link Discovery} to start afresh. */
