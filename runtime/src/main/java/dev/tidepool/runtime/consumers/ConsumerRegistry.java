@@ -168,11 +168,11 @@ public final class ConsumerRegistry implements Consumers {
   @SuppressWarnings("FutureReturnValueIgnored") // A save that fails is made again.
   private void create(KeptCursor cursor, DurableConsumer<?> consumer) {
     Terms terms = Terms.of(consumer);
-    Horizon horizon = habitat.settled().horizon();
+    long now = presentIn(terms.order());
     LogView log = habitat.log().view();
     Metadata last = null;
     if (consumer.startsNow() && terms.isSettled()) {
-      Metadata limit = Scan.justBefore(horizon.rank(terms.order()), terms.order());
+      Metadata limit = Scan.justBefore(now, terms.order());
       StoredEvent newest =
           log.read(
                   Scan.of(consumer.where().selection(), terms.order())
@@ -182,6 +182,13 @@ public final class ConsumerRegistry implements Consumers {
       if (newest != null) last = newest.meta();
     }
     cursor.replace(new KeptCursor.Row(terms, Place.at(consumer.startsNow() ? log.end() : 0, last)));
+  }
+
+  /** The horizon, but a node that is alone may never have had cause to settle its past in time. */
+  private long presentIn(Order order) {
+    long settled = habitat.settled().horizon().rank(order);
+    if (order == Order.LOG || habitat.settings().enrolment().inSwarm()) return settled;
+    return Math.max(settled, habitat.host().clock().wallMicros() + 1);
   }
 
   private synchronized List<KeptCursor.Row> rows() {

@@ -21,6 +21,9 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /** Settled consumers and states on real ponds, which move their horizon themselves. */
 class RealHorizonTest {
+  private static final DurableConsumer<Ledger.Entry> EXPORT =
+      DurableConsumer.ofSettled("export", ACCOUNT);
+
   private final SwarmKey key = SwarmKey.generate();
   private final Recorder<Metadata> given = new Recorder<>();
   @TempDir Path folder;
@@ -31,7 +34,7 @@ class RealHorizonTest {
     Metadata first;
     Metadata second;
     try (Pond pond = Tidepool.open(folder)) {
-      export(pond, order);
+      start(pond, EXPORT.in(order));
       first = book(pond, new Ledger.Paid(1));
       Eventually.holds(() -> assertThat(given.seen).containsExactly(first));
     }
@@ -39,8 +42,19 @@ class RealHorizonTest {
       second = book(pond, new Ledger.Paid(2));
     }
     try (Pond pond = Tidepool.open(folder)) {
-      export(pond, order);
+      start(pond, EXPORT.in(order));
       Eventually.holds(() -> assertThat(given.seen).containsExactly(first, second));
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void startingNowLeavesOutALonePondsHistory(Order order) {
+    try (Pond pond = Tidepool.open(folder)) {
+      book(pond, new Ledger.Paid(1));
+      start(pond, EXPORT.in(order).startingNow());
+      Metadata next = book(pond, new Ledger.Paid(2));
+      Eventually.holds(() -> assertThat(given.seen).containsExactly(next));
     }
   }
 
@@ -53,7 +67,7 @@ class RealHorizonTest {
       try (Pond till = builder("till").open()) {
         paid = book(till, new Ledger.Paid(5));
       }
-      export(office, Order.LOG);
+      start(office, EXPORT);
       Metadata withdrawn = book(office, new Ledger.Withdrawn(3));
       Twin<Ledger.Account> account = office.register(new Ledger()).spawn("a");
       assertThat(account.status().join().settled()).isFalse();
@@ -72,11 +86,8 @@ class RealHorizonTest {
     return Tidepool.builder(folder.resolve(name)).name(name).swarmKey(key);
   }
 
-  private void export(Pond pond, Order order) {
-    pond.consumers()
-        .start(
-            DurableConsumer.ofSettled("export", ACCOUNT).in(order),
-            delivery -> given.accept(delivery.event().meta()));
+  private void start(Pond pond, DurableConsumer<Ledger.Entry> consumer) {
+    pond.consumers().start(consumer, delivery -> given.accept(delivery.event().meta()));
   }
 
   private static Metadata book(Pond pond, Ledger.Entry entry) {
