@@ -12,6 +12,7 @@ import dev.tidepool.runtime.bytes.DamagedDataException;
 import dev.tidepool.runtime.bytes.Frames;
 import dev.tidepool.runtime.horizon.Fact;
 import dev.tidepool.runtime.horizon.SwarmClock;
+import dev.tidepool.runtime.log.Span;
 import dev.tidepool.runtime.log.StoredEvent;
 import dev.tidepool.runtime.log.StreamEnd;
 import dev.tidepool.runtime.security.Damage;
@@ -103,6 +104,10 @@ class MessageCodecTest {
         new Message.Ping(random.nextLong(), random.nextBoolean()),
         new Message.Pong(
             random.nextLong(), new SwarmClock.Reading(random.nextLong(), random.nextLong(), 2)),
+        new Message.Withheld(List.of(STREAM, OTHER)),
+        new Message.Fetch(List.of(new Span(OTHER, random.nextInt(9), 500))),
+        new Message.Fetched(events(random)),
+        new Message.Fetched(List.of()),
         new Message.Sync(random.nextInt(9)),
         new Message.Synced(random.nextInt(9)));
   }
