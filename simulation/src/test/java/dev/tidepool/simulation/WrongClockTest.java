@@ -18,6 +18,20 @@ import org.junit.jupiter.params.provider.ValueSource;
 class WrongClockTest {
   private static final Duration YEAR = Duration.ofDays(365);
 
+  @Test
+  void aNewcomerWhoseClockIsALittleBehindStaysAboveWhatHasSettled() {
+    Simulation pair = Simulation.withSeed(1).start("hub", "office");
+    Metadata first = add(pair, "hub", 1);
+    assertSettledEverywhere(pair.runUntilQuiet(), first);
+    pair.add("tablet", "hub").skewClock(Duration.ofSeconds(-4)).start();
+    pair.runFor(Duration.ofSeconds(2));
+
+    Metadata event = add(pair, "tablet", 2);
+
+    assertSettledEverywhere(pair.runUntilQuiet(), event);
+    assertThat(statusOn(pair, "hub").breaks()).isZero();
+  }
+
   @ParameterizedTest
   @ValueSource(ints = {1, -1})
   void s8_aNodeThatItsPeersOutvoteUsesTheirTimeAndIsNamed(int sign) {

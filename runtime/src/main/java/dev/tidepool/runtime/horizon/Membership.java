@@ -236,11 +236,20 @@ public final class Membership implements LogWriter.Listener {
   private void onPromise(Fact.Promise promise, Fact.@Nullable Promise before) {
     // A newcomer's events must not fall below what settled before it came.
     highestLamport = Math.max(highestLamport, promise.floor().lamport() - 1);
+    if (before == null) keepUpWith(promise.floor().timeMicros());
     boolean asks =
         promise.awaitedMicros() > floor.timeMicros()
             && (before == null || before.awaitedMicros() != promise.awaitedMicros());
     if (asks) urgency.want(promise.awaitedMicros());
     if (asks || promise.floor().lamport() > floor.lamport()) urgency.raise();
+  }
+
+  /** A stranger's wrong clock must not pin this node's timestamps, so it is not followed far. */
+  private void keepUpWith(long micros) {
+    if (micros <= floor.timeMicros()
+        || micros > on.clock().wallMicros() + SwarmClock.TOLERANCE_MICROS) return;
+    floor = new Horizon(floor.lamport(), micros);
+    urgency.raise();
   }
 
   private synchronized void onClockChange() {
