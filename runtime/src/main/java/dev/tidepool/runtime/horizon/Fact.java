@@ -59,6 +59,8 @@ public sealed interface Fact {
       implements Statement {}
 
   /**
+   * What a run of a node says of itself.
+   *
    * @param startedMicros when the run began
    * @param rival the stream of the last other run with the same node id that it heard from, or
    *     empty

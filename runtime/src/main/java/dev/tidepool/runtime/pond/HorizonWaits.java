@@ -16,6 +16,7 @@ import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 
 /** Callers who wait on the swarm. An advance of the horizon costs only those whom it releases. */
+@SuppressWarnings("CollectionUndefinedEquality") // Futures are told apart by identity.
 final class HorizonWaits {
   private final Host host;
   private final Settled settled;
