@@ -1,5 +1,6 @@
 package dev.tidepool.node.monitoring;
 
+import dev.tidepool.runtime.replication.Traffic;
 import dev.tidepool.OffsetMap;
 import dev.tidepool.SwarmStatus;
 import dev.tidepool.SwarmStatus.FishReport;
@@ -55,6 +56,11 @@ final class Metrics {
     gauge("streams", "Streams that this node holds", held.highest().size());
     gauge("subscriptions", "Open queries, subscriptions, watches and sockets", openSubscriptions);
     gauge("links", "Nodes that this one is linked to", node.links().neighbours().size());
+Traffic traffic = node.links().traffic();
+counter("sent.events", "Events sent to peers", Tags.empty(), traffic.eventsSent());
+counter("received.events", "Events received from peers", Tags.empty(), traffic.eventsReceived());
+counter("sent.bytes", "Bytes of messages sent to peers", Tags.empty(), traffic.bytesSent());
+counter("received.bytes", "Bytes of messages received from peers", Tags.empty(), traffic.bytesReceived());
   }
 
   private void addSwarm(SwarmStatus status) {

@@ -1,5 +1,6 @@
 package dev.tidepool.node.serve;
 
+import dev.tidepool.node.cli.Text;
 import static java.util.Objects.requireNonNull;
 
 import java.util.concurrent.Callable;
@@ -37,7 +38,7 @@ public final class NodeCommand implements Callable<Integer> {
           .printf(
               "ready %s name=%s id=%s%s%n",
               running.api().uri(),
-              running.name(),
+              Text.printable(running.name()),
               running.node().nodeId(),
               running.swarmAddress().map(address -> " swarm=" + address).orElse(""));
       stop.await();
