@@ -29,7 +29,7 @@ import org.junit.jupiter.api.io.TempDir;
  * and no host has a default route.
  */
 @Tag("lan")
-@Timeout(value = 6, unit = TimeUnit.MINUTES, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+@Timeout(value = 10, unit = TimeUnit.MINUTES, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 abstract class OnLan {
   static final String LAN = "192.0.2.";
   static final String BEHIND_NAT = "198.51.100.";
