@@ -36,6 +36,8 @@ class NetworksTest extends OnLan {
     exchange(10, gate, drill, oven);
     await().atMost(PATIENCE).until(() -> drill.reachOf(oven.id()).equals("linked"));
 
+    // The roster is on disk before anything settles under it.
+    Production.awaitSettled(drill, oven);
     Stream.of(gate, drill, oven).forEach(NodeProcess::kill);
     start(drill, oven);
 
@@ -64,7 +66,7 @@ class NetworksTest extends OnLan {
     exchange(1_000, hub, truck);
     Production.awaitSettled(hub, truck);
     assertThat(hub.client().get("/node/status").at("/peers/0/address").asText())
-        .startsWith(router.ip() + ":");
+        .isEqualTo(router.ip());
   }
 
   @Test

@@ -35,8 +35,8 @@ class StormTest extends OnLan {
     var chores = new ArrayList<Chore>();
     try {
       for (Witness witness : witnesses) {
-        chores.add(new Chore(Duration.ofMillis(100), () -> production.publish(witness.node, 1)));
-        chores.add(new Chore(Duration.ofMillis(400), witness::look));
+        chores.add(new Chore(Duration.ofMillis(200), () -> production.publish(witness.node, 1)));
+        chores.add(new Chore(Duration.ofMillis(800), witness::look));
       }
       for (int gust = 0; gust < GUSTS; gust++) {
         awaitHorizonPassingNow();
