@@ -1,6 +1,5 @@
 package dev.tidepool.node.monitoring;
 
-import dev.tidepool.runtime.replication.Traffic;
 import dev.tidepool.OffsetMap;
 import dev.tidepool.SwarmStatus;
 import dev.tidepool.SwarmStatus.FishReport;
@@ -9,6 +8,7 @@ import dev.tidepool.SwarmStatus.Reach;
 import dev.tidepool.SwarmStatus.Role;
 import dev.tidepool.node.cli.Text;
 import dev.tidepool.runtime.pond.Node;
+import dev.tidepool.runtime.replication.Traffic;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.Tags;
@@ -56,11 +56,16 @@ final class Metrics {
     gauge("streams", "Streams that this node holds", held.highest().size());
     gauge("subscriptions", "Open queries, subscriptions, watches and sockets", openSubscriptions);
     gauge("links", "Nodes that this one is linked to", node.links().neighbours().size());
-Traffic traffic = node.links().traffic();
-counter("sent.events", "Events sent to peers", Tags.empty(), traffic.eventsSent());
-counter("received.events", "Events received from peers", Tags.empty(), traffic.eventsReceived());
-counter("sent.bytes", "Bytes of messages sent to peers", Tags.empty(), traffic.bytesSent());
-counter("received.bytes", "Bytes of messages received from peers", Tags.empty(), traffic.bytesReceived());
+    Traffic traffic = node.links().traffic();
+    counter("sent.events", "Events sent to peers", Tags.empty(), traffic.eventsSent());
+    counter(
+        "received.events", "Events received from peers", Tags.empty(), traffic.eventsReceived());
+    counter("sent.bytes", "Bytes of messages sent to peers", Tags.empty(), traffic.bytesSent());
+    counter(
+        "received.bytes",
+        "Bytes of messages received from peers",
+        Tags.empty(),
+        traffic.bytesReceived());
   }
 
   private void addSwarm(SwarmStatus status) {

@@ -1,8 +1,8 @@
 package dev.tidepool.node.serve;
 
-import dev.tidepool.node.cli.Text;
 import static java.util.Objects.requireNonNull;
 
+import dev.tidepool.node.cli.Text;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CountDownLatch;
 import org.jspecify.annotations.Nullable;

@@ -14,6 +14,7 @@ import java.util.Locale;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** What {@code tidepool status} shows a person. Much of the text comes from other nodes. */
 final class StatusPage {
@@ -77,7 +78,11 @@ final class StatusPage {
             : horizon.path("lamport").asLong() > 0
                 ? "up to lamport " + horizon.path("lamport")
                 : "nothing yet";
-    List<String> holders = horizon.path("heldBackBy").valueStream().map(StatusPage::label).toList();
+    // In a busy swarm the newest event waits for every node, so only those that matter are named.
+    Stream<JsonNode> furthestBack = horizon.path("heldBackBy").valueStream().limit(1);
+    Stream<JsonNode> absent = swarm.path("nodes").valueStream().filter(StatusPage::isMissed);
+    List<String> holders =
+        Stream.concat(furthestBack, absent).map(StatusPage::label).distinct().toList();
     return holders.isEmpty() ? reached : reached + ", held back by " + Text.some(holders);
   }
 
@@ -100,7 +105,7 @@ final class StatusPage {
     var problems = new ArrayList<>(texts(swarm.path("problems")));
     for (JsonNode node : swarm.path("nodes")) {
       texts(node.path("problems")).forEach(problem -> problems.add(label(node) + ": " + problem));
-      if (node.path("holdsBack").asBoolean() && node.path("reach").asText().equals("unreachable")) {
+      if (isMissed(node)) {
         problems.add(
             "%s %s, and nothing newer settles without it. If it is gone for good, use \"tidepool retire\"."
                 .formatted(
@@ -159,6 +164,10 @@ final class StatusPage {
               .collect(Collectors.joining("  "))
               .stripTrailing());
     }
+  }
+
+  private static boolean isMissed(JsonNode node) {
+    return node.path("holdsBack").asBoolean() && node.path("reach").asText().equals("unreachable");
   }
 
   private static Cell number(String format, Number value) {

@@ -70,6 +70,33 @@ class StatusPageTest {
         .contains("圧\\u001b[2J\\u000a\\u202e", "12,345  -3,600.0 s", "4 problems:");
   }
 
+  @Test
+  void ofThoseThatHoldTheHorizonBackItNamesTheSlowestAndTheAbsent() {
+    List<Member> members =
+        List.of(
+            holder("a", Reach.SELF, 9),
+            holder("b", Reach.LINKED, 1),
+            holder("c", Reach.UNREACHABLE, 5));
+    var status = new SwarmStatus(Horizon.NONE, members, 0, 0, Optional.empty(), List.of());
+    assertThat(new StatusPage(Json.object().set("swarm", SwarmJson.of(status)), 120).lines())
+        .contains("Settled  nothing yet, held back by b and c");
+  }
+
+  private static Member holder(String name, Reach reach, long promised) {
+    return new Member(
+        name,
+        Optional.of(name),
+        Role.WRITER,
+        reach,
+        List.of(),
+        0,
+        Optional.empty(),
+        new Horizon(promised, 0),
+        true,
+        List.of(),
+        List.of());
+  }
+
   private static FishReport fish(String name, int version, String code, long skipped) {
     return new FishReport(FishType.of(name, version), code, skipped);
   }

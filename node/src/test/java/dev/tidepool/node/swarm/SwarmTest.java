@@ -52,7 +52,10 @@ class SwarmTest {
       assertThat(office.node.get("/node/info").json().at("/swarmState/peersStatus"))
           .hasToString("{\"%s\":\"LowLatency\"}".formatted(press.node.get("/node/id").body()));
       assertThat(office.node.page("/metrics").body())
-          .contains("tidepool_node_holds_back{id=\"\",node=\"robot\"} 1.0", "tidepool_events 1.0", "tidepool_received_events_total 1.0");
+          .contains(
+              "tidepool_node_holds_back{id=\"\",node=\"robot\"} 1.0",
+              "tidepool_events 1.0",
+              "tidepool_received_events_total 1.0");
 
       assertThat(press.ok("retire", "robot")).startsWith("robot is retired");
 
