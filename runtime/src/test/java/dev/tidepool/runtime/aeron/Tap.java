@@ -5,7 +5,6 @@ import dev.tidepool.runtime.security.Damage;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.net.InetSocketAddress;
 import java.net.SocketAddress;
 import java.nio.ByteBuffer;
 import java.nio.channels.DatagramChannel;
@@ -24,7 +23,7 @@ final class Tap implements AutoCloseable {
   /** What is left of the smallest path MTU, 1,280, after the headers of IPv6 and UDP. */
   static final int MAX_DATAGRAM_BYTES = 1_232;
 
-  private record Delayed(long dueNanos, boolean outward, byte[] datagram) {}
+  private record Delayed(long dueNanos, boolean outward, ByteBuffer datagram) {}
 
   final ByteArrayOutputStream recording = new ByteArrayOutputStream();
   final AtomicInteger dropped = new AtomicInteger();
@@ -89,8 +88,8 @@ final class Tap implements AutoCloseable {
       while (outer.receive(buffer.clear()) != null) take(false);
       while (!underWay.isEmpty() && underWay.element().dueNanos() <= clock.monotonicNanos()) {
         Delayed next = underWay.remove();
-        if (next.outward()) outer.send(ByteBuffer.wrap(next.datagram()), listener);
-        else inner.send(ByteBuffer.wrap(next.datagram()), dialler);
+        if (next.outward()) outer.send(next.datagram(), listener);
+        else inner.send(next.datagram(), dialler);
       }
       return true;
     } catch (IOException e) {
@@ -109,7 +108,9 @@ final class Tap implements AutoCloseable {
       return;
     }
     for (byte[] arriving : random.nextDouble() < damage ? harm(datagram) : List.of(datagram)) {
-      underWay.add(new Delayed(clock.monotonicNanos() + delay.toNanos(), outward, arriving));
+      underWay.add(
+          new Delayed(
+              clock.monotonicNanos() + delay.toNanos(), outward, ByteBuffer.wrap(arriving)));
     }
   }
 
@@ -122,7 +123,8 @@ final class Tap implements AutoCloseable {
 
   private static DatagramChannel open() {
     try {
-      DatagramChannel channel = DatagramChannel.open().bind(new InetSocketAddress("127.0.0.1", 0));
+      DatagramChannel channel =
+          DatagramChannel.open().bind(HostPort.toListenOn("127.0.0.1:0").resolve());
       channel.configureBlocking(false);
       return channel;
     } catch (IOException e) {
