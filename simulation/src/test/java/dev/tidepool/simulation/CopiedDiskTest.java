@@ -3,14 +3,19 @@ package dev.tidepool.simulation;
 import static dev.tidepool.simulation.Journals.add;
 import static dev.tidepool.simulation.Journals.assertAllHold;
 import static dev.tidepool.simulation.Journals.assertSettledEverywhere;
+import static dev.tidepool.simulation.Journals.isSettledOn;
 import static dev.tidepool.simulation.Journals.names;
 import static dev.tidepool.simulation.Journals.statusOn;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tidepool.Event;
 import dev.tidepool.Metadata;
+import dev.tidepool.Order;
 import dev.tidepool.SwarmStatus;
+import dev.tidepool.Tags;
 import java.time.Duration;
+import java.util.List;
+import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -38,6 +43,31 @@ class CopiedDiskTest {
     assertThat(a.pond().nodeId()).isEqualTo(id);
     assertSettledEverywhere(line, alone);
     assertThat(line.nodes()).allMatch(node -> node.pond().swarm().status().breaks() == 0);
+  }
+
+  @Test
+  void s1_aRestoredNodeThatIsInterruptedDoesNotSettlePastItsLostEvents() {
+    SimulatedNode a = line.node("a");
+    Disk backup = a.backup();
+    var random = new Random(1);
+    for (int i = 0; i < 40; i++) {
+      List<Long> noise = random.longs(4_000).boxed().toList();
+      a.pond().publish(Tags.named(List.of("bulk")).event(noise)).join();
+    }
+    Metadata last = add(line, "a", 1);
+    line.runUntilQuiet();
+    a.stop();
+    line.faults(new FaultRates(1, 0, 0, 0, Duration.ofMillis(200)));
+    a.restore(backup).start();
+    while (a.pond().offsets().eventCount() == 0) line.runFor(Duration.ofMillis(10));
+    line.cutOff("a");
+    add(line, "a", 2);
+    line.runFor(Duration.ofMinutes(1));
+    assertThat(a.pond().offsets().eventCount()).isLessThan(41);
+    assertThat(isSettledOn(line, "a", last, Order.LOG)).isFalse();
+
+    assertSettledEverywhere(line.heal().runUntilQuiet(), last);
+    assertThat(statusOn(line, "a").breaks()).isZero();
   }
 
   @ParameterizedTest

@@ -1,6 +1,5 @@
 package dev.tidepool.runtime.replication;
 
-import dev.tidepool.runtime.horizon.Fact;
 import dev.tidepool.runtime.host.Clock;
 import dev.tidepool.runtime.log.EventLog;
 import dev.tidepool.runtime.log.Identity;
@@ -32,8 +31,7 @@ final class Peer {
   /** Whether it has told all that it held when the link came up. */
   boolean surveyed;
 
-  /** Its facts wait for the end of the survey, which may show that this node has lost events. */
-  final List<Fact> unheard = new ArrayList<>();
+  final Unheard unheard = new Unheard();
 
   /** What to tell it in the next {@link Message.Want}. */
   final List<StreamEnd> newWants = new ArrayList<>();

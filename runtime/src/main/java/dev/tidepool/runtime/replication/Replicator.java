@@ -305,8 +305,7 @@ public final class Replicator implements Transport.Listener, Transport.Directory
 
   private void hear(Peer peer) {
     noteRecovery();
-    membership.hear(peer.unheard, peer.newsletter);
-    peer.unheard.clear();
+    membership.hear(peer.unheard.take(!recovering), peer.newsletter);
   }
 
   private void onEvents(Peer peer, List<StoredEvent> events) {
@@ -349,6 +348,10 @@ public final class Replicator implements Transport.Listener, Transport.Directory
     if (recovering == sources.lacksOwnEvents()) return;
     recovering = !recovering;
     membership.noteRecovering(recovering);
+    if (recovering) return;
+    for (Peer peer : greeted()) {
+      if (peer.surveyed) hear(peer);
+    }
   }
 
   private void noteNewId() {
