@@ -180,6 +180,49 @@ class HorizonTest {
   }
 
   @Test
+  void aWaitForAnEarlierTimeDoesNotHideOneForALaterTime() {
+    line.node("c").skewClock(Duration.ofSeconds(-3));
+    Swarm swarm = line.runFor(MINUTE).pond("a").swarm();
+    var later = swarm.whenSettled(line.now().minusMillis(1));
+    var earlier = swarm.whenSettled(line.now().minusSeconds(30));
+    line.runFor(Duration.ofSeconds(10));
+    assertThat(earlier).isCompleted();
+    assertThat(later).isCompleted();
+  }
+
+  @Test
+  void aNodeThatRestartsStillPromisesTheTimeThatItWasAskedFor() {
+    line.node("c").skewClock(Duration.ofSeconds(-4));
+    var settled = line.runFor(MINUTE).pond("a").swarm().whenSettled(line.now());
+    line.runFor(Duration.ofSeconds(1)).node("c").restart();
+    line.runFor(MINUTE);
+    assertThat(settled).isCompleted();
+  }
+
+  @Test
+  void theOnlyWriterSettlesTimeAfterAWeekendWithNoPeerToConfirmItsClock() {
+    line.add("screen", "a").readOnly().start();
+    line.runUntilQuiet().pond("a").swarm().retire("b").join();
+    line.pond("a").swarm().retire("c").join();
+    line.cutOff("a").node("a").stop();
+    line.runFor(Duration.ofDays(2)).node("a").start();
+    Metadata event = add(line, "a", 1);
+    assertThat(isSettledOn(line.runFor(Duration.ofMinutes(9)), "a", event, Order.TIME)).isFalse();
+    assertThat(isSettledOn(line.runFor(Duration.ofMinutes(11)), "a", event, Order.TIME)).isTrue();
+  }
+
+  @Test
+  void timeKeepsSettlingOnANodeThatIsAloneAndReadOnly() {
+    Simulation one = Simulation.withSeed(1).start("solo");
+    one.node("solo").readOnly().restart();
+    for (int i = 0; i < 2; i++) {
+      var settled = one.pond("solo").swarm().whenSettled(one.now());
+      one.runFor(MINUTE);
+      assertThat(settled).isCompleted();
+    }
+  }
+
+  @Test
   void theHorizonKeepsMovingUnderSteadyLoadOnSlowLinks() {
     line.faults(new FaultRates(1, 0, 0, 0, Duration.ofMillis(300)));
     var shown = new ArrayList<Horizon>();

@@ -74,6 +74,10 @@ public final class Membership implements LogWriter.Listener {
     highestLamport = on.log().highest(Order.LOG);
     safeTime = new SafeTime(on.clock(), alone ? nowMicros : floor.timeMicros());
     urgency = new Urgency(on.clock());
+    // Peers will not tell a stored request again.
+    for (Member member : roster.members()) {
+      if (member.promise != null) urgency.want(member.promise.awaitedMicros());
+    }
     on.settled().advanceTo(stored.horizon());
     if ((alone || stored.alone()) && on.log().end() > 0) settleAllHeld();
     if (!alone) StreamEnd.in(on.log().offsets()).forEach(roster.authors::note);
@@ -113,7 +117,8 @@ public final class Membership implements LogWriter.Listener {
   /** Asks all members to promise up to a time that this node's clock has reached. */
   public synchronized void await(long micros) {
     followTime();
-    self.awaitedMicros = micros;
+    // An earlier request stands, unless the clock has since been set back behind it.
+    self.awaitedMicros = Math.max(micros, Math.min(self.awaitedMicros, on.clock().wallMicros()));
     urgency.want(micros);
     promiseSoon();
   }
@@ -338,13 +343,13 @@ public final class Membership implements LogWriter.Listener {
                 && urgency.dueNanos() != Urgency.NEVER
                 && (closing || urgency.dueNanos() <= on.clock().monotonicNanos()));
     if (promises) {
-      floor = floor.max(new Horizon(highestLamport + 1, safeTime.micros(alone)));
+      floor = floor.max(new Horizon(highestLamport + 1, safeTime.micros(hasNobodyToAsk())));
       urgency.promised(floor);
       roster.recountRetired().forEach(standing -> learn(standing, null));
     }
     if (!recovering) turnAt(urgency.dueNanos());
     Horizon shown = on.settled().horizon();
-    Horizon allowed = roster.horizon(on.log().nodeId(), floor);
+    Horizon allowed = alone ? floor : roster.horizon(on.log().nodeId(), floor);
     boolean settles = alone || (roster.members().size() > 1 && !recovering && !changesId);
     var row = new RosterRow(settles ? shown.max(allowed) : shown, floor, alone);
     if (!promises && !unsaved && row.horizon().equals(shown)) return null;
@@ -353,6 +358,11 @@ public final class Membership implements LogWriter.Listener {
     unsaved = false;
     inTurn = true;
     return turn;
+  }
+
+  /** Whether no peer is there to confirm the clock, and none is waited for. */
+  private boolean hasNobodyToAsk() {
+    return alone || (!on.clock().hasPeers() && roster.hasOnlyWriter(on.log().nodeId()));
   }
 
   private void stateProfile() {

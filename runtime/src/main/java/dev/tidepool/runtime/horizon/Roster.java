@@ -92,6 +92,14 @@ final class Roster {
         .toList();
   }
 
+  /** Whether there are other members, and the horizon waits for none of them. */
+  boolean hasOnlyWriter(String nodeId) {
+    return members.size() > 1
+        && absentees().stream().allMatch(Fact.Standing::isRetired)
+        && members.values().stream()
+            .allMatch(member -> member.nodeId.equals(nodeId) || member.limit(authors) == null);
+  }
+
   List<Contact> contacts() {
     var contacts = new ArrayList<Contact>();
     for (Member member : members.values()) {

@@ -30,6 +30,7 @@ final class SafeTime {
         anchorMicros == Long.MIN_VALUE
             ? anchorMicros
             : anchorMicros + (nanos - anchorNanos) / 1_000;
+    if (!alone) doubtedSinceNanos = Long.MAX_VALUE;
     long confirmed =
         Math.min(wall, alone ? believed(wall, projected, nanos) : clock.confirmedMicros());
     if (confirmed <= projected) return Math.min(wall, projected);

@@ -121,6 +121,10 @@ public final class SwarmClock implements Clock {
         : OptionalLong.of(peer.wallMicros() + monotonicMicros() - wallMicros());
   }
 
+  synchronized boolean hasPeers() {
+    return !peers.isEmpty();
+  }
+
   /** The latest time that a linked peer goes by. */
   synchronized long confirmedMicros() {
     long latest = Long.MIN_VALUE;
