@@ -63,10 +63,14 @@ class WorkshopTest extends WithShell {
         "--field=time=Finished");
     long second = shell.events().get(1).meta().lamport();
 
-    assertThat(TestNode.parse(shell.ok("twin", "case", "WO-101")).findValuesAsText("activity"))
+    assertThat(
+            TestNode.parse(shell.ok("twin", "case", "WO-101"))
+                .get("state")
+                .findValuesAsText("activity"))
         .containsExactly("Cut", "Mill", "Deburr", "Inspect", "Pack");
     assertThat(
             TestNode.parse(shell.ok("twin", "case", "WO-101", "--at=" + second))
+                .get("state")
                 .findValuesAsText("activity"))
         .containsExactly("Cut", "Mill");
     assertThat(shell.run("twin", "cod", "1").status()).isEqualTo(2);
