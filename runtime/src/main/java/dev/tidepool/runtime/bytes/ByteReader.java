@@ -69,11 +69,20 @@ public final class ByteReader {
     return start;
   }
 
+  public void skipNumbers(int count) {
+    for (int left = count; left > 0; left--) readNumber();
+  }
+
+  /** All of the bytes, for a reader that keeps its own place in them. */
+  public byte[] source() {
+    return bytes;
+  }
+
   public int remaining() {
     return bytes.length - position;
   }
 
-  private static int checked(long value, long limit) {
+  public static int checked(long value, long limit) {
     if (value < 0 || value >= limit) throw new DamagedDataException("a size is out of range");
     return (int) value;
   }

@@ -52,11 +52,17 @@ public final class ByteWriter {
 
   /** The bytes alone, without their length. */
   public void writeRaw(byte[] data) {
-    append(data, data.length);
+    writeRaw(data, 0, data.length);
+  }
+
+  public void writeRaw(byte[] data, int from, int to) {
+    reserve(to - from);
+    System.arraycopy(data, from, bytes, size, to - from);
+    size += to - from;
   }
 
   public void writeRaw(ByteWriter other) {
-    append(other.bytes, other.size);
+    writeRaw(other.bytes, 0, other.size);
   }
 
   public int size() {
@@ -65,12 +71,6 @@ public final class ByteWriter {
 
   public byte[] toBytes() {
     return Arrays.copyOf(bytes, size);
-  }
-
-  private void append(byte[] data, int length) {
-    reserve(length);
-    System.arraycopy(data, 0, bytes, size, length);
-    size += length;
   }
 
   private void reserve(int more) {

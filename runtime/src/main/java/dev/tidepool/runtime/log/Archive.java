@@ -5,17 +5,17 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.tidepool.runtime.bytes.ByteReader;
 import dev.tidepool.runtime.bytes.ByteWriter;
 import dev.tidepool.runtime.store.BlockStore.Shelf;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.TreeMap;
+import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Writes a tail as a segment, and reads segments' blocks and postings back through a cache. */
 final class Archive {
-  private static final int TERMS_PER_PAGE = 256;
-  private static final int POSTING_BYTES = Integer.BYTES + Long.BYTES;
+  private static final int TERMS_PER_PAGE = 128;
   private static final int PAGE_BITS = 20;
   private static final long ALL_BLOCKS = -1;
   private static final long CACHE_BYTES = Math.min(64 << 20, Runtime.getRuntime().maxMemory() / 8);
@@ -58,23 +58,12 @@ final class Archive {
 
   /** Writes the tail's events as a segment, and leaves the sync to the caller. */
   Segment write(Tail tail) {
-    List<StoredEvent> events = tail.events(tail.start(), tail.end());
     var extents = new ArrayList<Extent>();
     var manifests = new ArrayList<Manifest>();
-    long blockWeight = tail.weight() / Segment.MAX_BLOCKS + 1;
-    long weight = 0;
-    int first = 0;
-    for (int row = 0; row < events.size(); row++) {
-      weight += events.get(row).weight();
-      if (row + 1 == events.size() || weight >= blockWeight) {
-        List<StoredEvent> part = events.subList(first, row + 1);
-        byte[] block = EventBlock.encode(part);
-        shelves.putCompressed(Shelf.BLOCKS, tail.start() + first, block);
-        extents.add(Extent.of(tail.start() + first, part));
-        manifests.add(Manifest.of(part, block));
-        first = row + 1;
-        weight = 0;
-      }
+    for (PlacedBlock block : tail.packer().blocksFrom(tail.start())) {
+      shelves.put(Shelf.BLOCKS, block.extent().start(), block.bytes());
+      extents.add(block.extent());
+      manifests.add(block.manifest());
     }
     var filter = new TermFilter(tail.termCount());
     tail.terms().forEach(filter::add);
@@ -89,7 +78,7 @@ final class Archive {
   }
 
   void rewritePostings(Segment segment) {
-    var tail = new Tail(segment.extent().start());
+    var tail = new Tail(segment.extent().start(), EventBlock.WEIGHT);
     for (Extent extent : segment.blocks()) block(extent).events().forEach(tail::add);
     writePostings(segment, tail);
   }
@@ -114,14 +103,18 @@ final class Archive {
   }
 
   Candidates candidates(Segment segment, Search search, long from, long to) {
-    Cover cover = search.cover(term -> Long.bitCount(blocksWith(segment, term)));
+    var masks = new HashMap<String, Long>();
+    ToLongFunction<String> maskOf =
+        term -> masks.computeIfAbsent(term, unused -> blocksWith(segment, term));
+    Cover cover = search.cover(term -> Long.bitCount(maskOf.applyAsLong(term)));
     long mask = cover.isEverything() ? ALL_BLOCKS : 0;
-    for (String term : cover.terms()) mask |= blocksWith(segment, term);
+    for (String term : cover.terms()) mask |= maskOf.applyAsLong(term);
     var found = new ArrayList<Extent>();
     for (int i = 0; i < segment.blocks().size(); i++) {
       Extent block = segment.blocks().get(i);
-      if ((mask & (1L << i)) != 0 && block.overlaps(from, to) && search.mayMatch(block))
-        found.add(block);
+      if ((mask & segment.maskOfBlock(i)) != 0
+          && block.overlaps(from, to)
+          && search.mayMatch(block)) found.add(block);
     }
     return new Candidates(found, cover);
   }
@@ -155,48 +148,45 @@ final class Archive {
   }
 
   private void writePostings(Segment segment, Tail tail) {
-    var blockOfRow = new byte[(int) (tail.end() - tail.start())];
+    var maskOfRow = new long[(int) (tail.end() - tail.start())];
     for (int i = 0; i < segment.blocks().size(); i++) {
-      int first = (int) (segment.blocks().get(i).start() - tail.start());
-      Arrays.fill(blockOfRow, first, blockOfRow.length, (byte) i);
+      Extent block = segment.blocks().get(i);
+      Arrays.fill(
+          maskOfRow,
+          (int) (block.start() - tail.start()),
+          (int) (block.end() - tail.start()),
+          segment.maskOfBlock(i));
     }
-    var postings = new ByteWriter[segment.pages()];
-    Arrays.setAll(postings, page -> new ByteWriter());
-    var posting = ByteBuffer.allocate(POSTING_BYTES);
+    var postings = new Postings[segment.pages()];
+    Arrays.setAll(postings, page -> new Postings());
     tail.forEachTerm(
         (term, rows) -> {
           long mask = 0;
-          for (int row : rows) mask |= 1L << blockOfRow[row];
-          posting.clear().putInt(term.hashCode()).putLong(mask);
-          postings[pageOf(segment, term)].writeRaw(posting.array());
+          for (int row : rows) mask |= maskOfRow[row];
+          var probe = TermFilter.Probe.of(term);
+          postings[pageOf(segment, probe)].add(probe, mask);
         });
-    for (int page = 0; page < postings.length; page++) {
-      shelves.putCompressed(Shelf.POSTINGS, keyOf(segment, page), postings[page].toBytes());
-    }
+    for (int page = 0; page < postings.length; page++)
+      shelves.put(Shelf.POSTINGS, keyOf(segment, page), postings[page].encode());
   }
 
-  /** Terms are told apart by hash alone. A clash only adds candidates. */
   private long blocksWith(Segment segment, String term) {
-    if (!segment.mayHave(term)) return 0;
+    var probe = TermFilter.Probe.of(term);
+    if (!segment.filter().mayHave(probe)) return 0;
     if (segment.pages() == 0) return ALL_BLOCKS;
-    ByteBuffer page;
     try {
-      long key = keyOf(segment, pageOf(segment, term));
-      page = ByteBuffer.wrap(pages.get(key, unused -> shelves.read(Shelf.POSTINGS, key)));
+      return Postings.maskOf(
+          probe,
+          pages.get(
+              keyOf(segment, pageOf(segment, probe)), key -> shelves.read(Shelf.POSTINGS, key)));
     } catch (DamagedLogException e) {
       // Until the page is made anew, the read is only slower.
       return ALL_BLOCKS;
     }
-    int hash = term.hashCode();
-    long mask = 0;
-    for (int at = 0; at < page.limit(); at += POSTING_BYTES) {
-      if (page.getInt(at) == hash) mask |= page.getLong(at + Integer.BYTES);
-    }
-    return mask;
   }
 
-  private static int pageOf(Segment segment, String term) {
-    return (int) ((TermFilter.hash(term) >>> 33) % segment.pages());
+  private static int pageOf(Segment segment, TermFilter.Probe term) {
+    return Math.floorMod(term.hash(), segment.pages());
   }
 
   private static long keyOf(Segment segment, int page) {

@@ -3,7 +3,6 @@ package dev.tidepool.runtime.log;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
-import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Reads in order of arrival, in which each stream ascends and each batch is contiguous. */
@@ -14,8 +13,8 @@ public final class ArrivalCursor implements Cursor {
   private Cover cover = Cover.EVERYTHING;
   private int nextSegment;
   private boolean inTail;
-
-  private IntFunction<StoredEvent> source;
+  private @Nullable EventBlock block;
+  private List<StoredEvent> built = List.of();
   private long sourceStart;
   private int[] rows = {};
   private int nextRow;
@@ -26,15 +25,16 @@ public final class ArrivalCursor implements Cursor {
     this.search = search;
     this.position = from;
     this.nextSegment = view.segmentAt(from);
-    this.source = view.tail()::event;
   }
 
   @Override
   public @Nullable StoredEvent next() {
     do {
       while (nextRow < rows.length) {
-        int row = rows[nextRow++];
-        StoredEvent event = source.apply(row);
+        int row = rows[nextRow];
+        if (nextRow == 0 && block != null) built = block.events(rows);
+        StoredEvent event = block == null ? view.tail().event(row) : built.get(nextRow);
+        nextRow++;
         if (search.matches(event.meta())) {
           position = sourceStart + row + 1;
           return event;
@@ -43,6 +43,19 @@ public final class ArrivalCursor implements Cursor {
     } while (openNextSource());
     position = Math.max(position, view.end());
     return null;
+  }
+
+  /**
+   * The next events as the stored block that they make up, which spares unpacking them. If they are
+   * not just that, it gives null, and {@link #next} gives the first of them.
+   */
+  public @Nullable EventBlock nextBlock() {
+    if (nextRow < rows.length || !openNextSource()) return null;
+    EventBlock whole = block;
+    if (whole == null || rows.length < whole.size() || !search.matchesAll(whole)) return null;
+    nextRow = rows.length;
+    position = sourceStart + rows.length;
+    return whole;
   }
 
   /** Where to resume: just past the last event given, or the log's end once null was given. */
@@ -79,13 +92,12 @@ public final class ArrivalCursor implements Cursor {
     Extent extent = blocks.peek();
     if (extent == null) {
       inTail = true;
-      source = view.tail()::event;
+      block = null;
       sourceStart = view.tail().start();
       rows = view.tail().rows(search, position, view.end());
     } else {
-      EventBlock block = view.block(extent);
+      block = view.block(extent);
       blocks.remove();
-      source = block::event;
       sourceStart = extent.start();
       rows = view.rowsOf(block, extent, cover, position);
     }

@@ -20,8 +20,13 @@ public record Draft(
     @Nullable String idempotencyKey,
     byte[] payload,
     @Nullable Long timestampMicros) {
+  private static final int MAX_BYTES_PER_CHAR = 3;
+
   public Draft {
-    long bytes = bytesOf(tags, idempotencyKey, payload);
+    boolean mayBeLarge =
+        StoredEvent.weightOf(tags, idempotencyKey, payload)
+            > Pond.MAX_EVENT_BYTES / MAX_BYTES_PER_CHAR;
+    long bytes = mayBeLarge ? bytesOf(tags, idempotencyKey, payload) : 0;
     if (bytes > Pond.MAX_EVENT_BYTES) {
       throw new IllegalArgumentException(
           "The event takes %d bytes, and the limit is %d. Keep large content elsewhere, and publish a reference to it."
@@ -45,13 +50,17 @@ public record Draft(
         && Set.copyOf(tags).equals(Set.copyOf(event.meta().tags()));
   }
 
-  static void checkBatch(List<Draft> batch) {
-    long bytes = 0;
+  /** Returns the batch's {@link StoredEvent#weight}. */
+  static long checkBatch(List<Draft> batch) {
+    long weight = 0;
     long tags = 0;
     for (Draft draft : batch) {
-      bytes += draft.bytes();
+      weight += StoredEvent.weightOf(draft.tags, draft.idempotencyKey, draft.payload);
       tags += draft.tags.size();
     }
+    boolean mayBeLarge =
+        weight > Pond.MAX_BATCH_BYTES / MAX_BYTES_PER_CHAR || batch.size() > Pond.MAX_BATCH_EVENTS;
+    long bytes = mayBeLarge ? batch.stream().mapToLong(Draft::bytes).sum() : 0;
     // Each tag also takes a few bytes of its own in a block, which must fit a peer's largest
     // message.
     if (tags > Pond.MAX_BATCH_TAGS) {
@@ -64,6 +73,7 @@ public record Draft(
           "The batch has %d events in %d bytes, and the limits are %d events and %d bytes. Split it."
               .formatted(batch.size(), bytes, Pond.MAX_BATCH_EVENTS, Pond.MAX_BATCH_BYTES));
     }
+    return weight;
   }
 
   private static long bytesOf(List<String> tags, @Nullable String key, byte[] payload) {

@@ -1,58 +1,56 @@
 package dev.tidepool.runtime.log;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.tidepool.Metadata;
+import dev.tidepool.Pond;
 import dev.tidepool.runtime.bytes.ByteReader;
-import dev.tidepool.runtime.bytes.ByteWriter;
 import dev.tidepool.runtime.bytes.DamagedDataException;
+import dev.tidepool.runtime.columns.Heap;
+import dev.tidepool.runtime.columns.Kinds;
+import dev.tidepool.runtime.columns.Numbers;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashMap;
+import java.util.BitSet;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
-import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /**
- * Events of any streams, packed by column so that they compress well: the count, a dictionary of
- * all text, then sources, times, terms (tags and key), payload sizes and payloads.
- *
- * <p>A decoded block keeps the columns, and builds only the events that are asked for.
+ * Events of any streams, packed by column: their sources, apps and times, and then a {@link Table}
+ * for each shape. One event can be found and read without unpacking the others. The same bytes
+ * serve the disk and the wire, and any thread may read them.
  */
 public final class EventBlock {
-  private static final int ENDS_BATCH = 1;
-  private static final int HAS_KEY = 2;
-  private static final int NEW_SOURCE = 4;
-  private static final int STAMPED_AS_LAMPORT = 8;
+  /** The {@link StoredEvent#weight} that a block should have: about 500 small events. */
+  public static final int WEIGHT = 64 << 10;
+
+  static final int MAX_HEAP_BYTES = 4 * Pond.MAX_EVENT_BYTES;
+
+  private static final int MAX_ROWS = 8_192;
+
+  /** Past this, looking for each term costs more than building every event. */
+  private static final int MAX_TERMS_TO_FIND = 32;
 
   private final byte[] bytes;
-  private final String[] words;
-  private final byte[] flags;
-  private final String[] streams;
-  private final String[] appIds;
-  private final long[] offsets;
-  private final long[] lamports;
-  private final long[] timestamps;
-  private final int[] termStarts;
-  private final int[] terms;
-  private final int[] payloadStarts;
+  private final int size;
+  private final Heap heap;
+  private final List<StreamEnd> sources;
+  private final Kinds sourceOfRow;
+  private final List<String> apps;
+  private final Numbers appOfRow;
+  private final Numbers endsBatch;
+  private final Numbers lamports;
+  private final Numbers lags;
+  private final Kinds tableOfRow;
+  private final Table[] tables;
 
-  /** A block, and all text in it: tags, keys, streams and app ids. */
-  @SuppressWarnings("ArrayRecordComponent")
-  record Encoded(byte[] bytes, Set<String> words) {}
-
-  /** The same events always give the same bytes. */
-  public static byte[] encode(List<StoredEvent> events) {
-    return encodeWithWords(events).bytes;
+  public static List<EventBlock> pack(List<StoredEvent> events) {
+    var blocks = new ArrayList<EventBlock>();
+    for (List<StoredEvent> part : Cutter.cut(events, WEIGHT))
+      blocks.add(decode(BlockWriter.write(part)));
+    return blocks;
   }
 
-  static Encoded encodeWithWords(List<StoredEvent> events) {
-    var encoder = new Encoder(events.size());
-    for (StoredEvent event : events) encoder.add(event);
-    return new Encoded(encoder.finish(events), encoder.wordNumbers.keySet());
-  }
-
-  /** Throws a {@link DamagedDataException} for bytes that are no block. */
+  /** This, or a later read, throws a {@link DamagedDataException} for bytes that are no block. */
   public static EventBlock decode(byte[] bytes) {
     return new EventBlock(bytes);
   }
@@ -60,193 +58,115 @@ public final class EventBlock {
   private EventBlock(byte[] bytes) {
     this.bytes = bytes;
     var in = new ByteReader(bytes);
-    int count = in.readCount();
-    words = new String[in.readCount()];
-    for (int i = 0; i < words.length; i++) words[i] = in.readText();
-    flags = new byte[count];
-    streams = new String[count];
-    appIds = new String[count];
-    offsets = new long[count];
-    readSources(in);
-    lamports = new long[count];
-    timestamps = new long[count];
-    readTimes(in);
-    termStarts = readStarts(in, count);
-    for (int row = 0; row < count; row++) {
-      if (has(row, HAS_KEY) && termStarts[row] == termStarts[row + 1]) {
-        throw new DamagedDataException("a key is missing");
-      }
-    }
-    terms = new int[termStarts[count]];
-    for (int i = 0; i < terms.length; i++) terms[i] = in.readIndex(words.length);
-    payloadStarts = readStarts(in, count);
-    int base = in.skip(payloadStarts[count]);
-    for (int row = 0; row <= count; row++) payloadStarts[row] += base;
+    size = in.readIndex(MAX_ROWS + 1);
+    if (size == 0) throw new DamagedDataException("a block is empty");
+    heap = new Heap(in, MAX_HEAP_BYTES);
+    sources = in.readList(() -> new StreamEnd(in.readText(), in.readNumber()));
+    sourceOfRow = new Kinds(in, size, sources.size());
+    apps = in.readList(in::readText);
+    appOfRow = new Numbers(in, size);
+    endsBatch = new Numbers(in, size);
+    lamports = new Numbers(in, size);
+    lags = new Numbers(in, size);
+    tables = new Table[in.readCount()];
+    tableOfRow = new Kinds(in, size, tables.length);
+    for (int i = 0; i < tables.length; i++) tables[i] = Table.read(in, tableOfRow.sizeOf(i), heap);
   }
 
   public int size() {
-    return flags.length;
+    return size;
   }
 
-  public List<StoredEvent> events() {
-    var events = new ArrayList<StoredEvent>(size());
-    for (int row = 0; row < size(); row++) events.add(event(row));
-    return events;
-  }
-
-  StoredEvent event(int row) {
-    boolean keyed = has(row, HAS_KEY);
-    int first = termStarts[row];
-    var tags = new String[termStarts[row + 1] - first - (keyed ? 1 : 0)];
-    for (int i = 0; i < tags.length; i++) tags[i] = words[terms[first + i]];
-    String key = keyed ? words[terms[first + tags.length]] : null;
-    return new StoredEvent(
-        new Metadata(
-            lamports[row],
-            streams[row],
-            offsets[row],
-            timestamps[row],
-            appIds[row],
-            List.of(tags),
-            key),
-        Arrays.copyOfRange(bytes, payloadStarts[row], payloadStarts[row + 1]),
-        has(row, ENDS_BATCH));
-  }
-
-  /** The rows in the range that have one of the cover's terms. */
-  int[] rows(Cover cover, int from, int to) {
-    if (cover.isEverything()) return IntStream.range(from, to).toArray();
-    var wanted = new boolean[words.length];
-    for (int i = 0; i < words.length; i++) wanted[i] = cover.terms().contains(words[i]);
-    var rows = new int[to - from];
-    int found = 0;
-    for (int row = from; row < to; row++) {
-      for (int i = termStarts[row]; i < termStarts[row + 1]; i++) {
-        if (wanted[terms[i]]) {
-          rows[found++] = row;
-          break;
-        }
-      }
-    }
-    return Arrays.copyOf(rows, found);
-  }
-
-  byte[] bytes() {
+  public byte[] bytes() {
     return bytes;
   }
 
+  /** Whether its last event ends a batch. If not, none of its events does. */
+  public boolean endsBatch() {
+    return endsBatch.get(size - 1) == 1;
+  }
+
+  /** What it holds of each stream. */
+  public List<Span> spans() {
+    var spans = new ArrayList<Span>(sources.size());
+    for (StreamEnd before : sources)
+      spans.add(
+          new Span(before.stream(), before.end(), before.end() + sourceOfRow.sizeOf(spans.size())));
+    return spans;
+  }
+
+  public List<StoredEvent> events() {
+    return events(rows(Cover.EVERYTHING, 0, size));
+  }
+
+  /** The list may be changed in place. */
+  List<StoredEvent> events(int[] rows) {
+    var events = new StoredEvent[rows.length];
+    for (int table = 0; table < tables.length; table++) {
+      int[] places = tableOfRow.placesOf(table, rows);
+      if (places.length > 0)
+        build(tables[table], tables.length == 1 ? rows : Kinds.pick(rows, places), events, places);
+    }
+    return Arrays.asList(events);
+  }
+
+  private void build(Table table, int[] rows, StoredEvent[] events, int[] places) {
+    int[] inTable = tableOfRow.ranksOf(rows);
+    Table.Terms terms = table.terms(inTable);
+    byte[][] payloads = table.payloads(inTable);
+    int[] source = sourceOfRow.kindsOf(rows);
+    int[] inSource = sourceOfRow.ranksOf(rows);
+    int[] app = appOfRow.indexes(rows, apps.size());
+    long[] lamport = lamports.get(rows);
+    long[] lag = lags.get(rows);
+    long[] ends = endsBatch.get(rows);
+    for (int i = 0; i < rows.length; i++) {
+      StreamEnd before = sources.get(source[i]);
+      var meta =
+          new Metadata(
+              lamport[i],
+              before.stream(),
+              before.end() + inSource[i],
+              lamport[i] - lag[i],
+              apps.get(app[i]),
+              terms.tags(i),
+              terms.key(i));
+      events[places[i]] = new StoredEvent(meta, payloads[i], ends[i] == 1);
+    }
+  }
+
+  /** The rows in the range that may have one of the cover's terms, ascending. */
+  int[] rows(Cover cover, int from, int to) {
+    if (cover.isEverything() || cover.terms().size() > MAX_TERMS_TO_FIND)
+      return Kinds.range(from, to);
+    var found = new BitSet(size);
+    for (int table = 0; table < tables.length; table++) {
+      var ranks = new BitSet(size);
+      for (String term : cover.terms()) tables[table].find(term.getBytes(UTF_8), ranks);
+      tableOfRow.mark(table, ranks, found);
+    }
+    found.clear(0, from);
+    found.clear(Math.min(to, size), size);
+    if (found.cardinality() == to - from) return Kinds.range(from, to);
+    var rows = new int[found.cardinality()];
+    for (int i = 0, row = -1; i < rows.length; i++) rows[i] = row = found.nextSetBit(row + 1);
+    return rows;
+  }
+
+  /** Less than the events take when they are built, by what they have in common. */
+  int bytesPerEvent() {
+    return (bytes.length + heap.size()) / size;
+  }
+
   int heapBytes() {
-    return bytes.length + 56 * words.length + 48 * size() + 4 * terms.length;
-  }
-
-  private boolean has(int row, int flag) {
-    return (flags[row] & flag) != 0;
-  }
-
-  private void readSources(ByteReader in) {
-    for (int row = 0; row < size(); row++) {
-      flags[row] = (byte) in.readNumber();
-      if (row == 0 || has(row, NEW_SOURCE)) {
-        streams[row] = words[in.readIndex(words.length)];
-        appIds[row] = words[in.readIndex(words.length)];
-        offsets[row] = in.readNumber();
-      } else {
-        streams[row] = streams[row - 1];
-        appIds[row] = appIds[row - 1];
-        offsets[row] = offsets[row - 1] + 1;
-      }
-    }
-  }
-
-  private void readTimes(ByteReader in) {
-    long lamport = 0;
-    long timestamp = 0;
-    for (int row = 0; row < size(); row++) {
-      lamport += in.readSigned();
-      timestamp = has(row, STAMPED_AS_LAMPORT) ? lamport : timestamp + in.readSigned();
-      lamports[row] = lamport;
-      timestamps[row] = timestamp;
-    }
-  }
-
-  /** Turns a column of sizes into where each row starts in the column after it. */
-  private static int[] readStarts(ByteReader in, int count) {
-    var starts = new int[count + 1];
-    for (int row = 0; row < count; row++) {
-      starts[row + 1] = starts[row] + in.readIndex(Math.max(0, in.remaining() - starts[row]));
-    }
-    return starts;
-  }
-
-  private static final class Encoder {
-    private final Map<String, Integer> wordNumbers;
-    private final ByteWriter words = new ByteWriter();
-    private final ByteWriter sources = new ByteWriter();
-    private final ByteWriter times = new ByteWriter();
-    private final ByteWriter termCounts = new ByteWriter();
-    private final ByteWriter terms = new ByteWriter();
-    private final ByteWriter payloadSizes = new ByteWriter();
-    private @Nullable Metadata previous;
-    private int payloadBytes;
-
-    Encoder(int count) {
-      wordNumbers = new HashMap<>(2 * count + 8);
-    }
-
-    void add(StoredEvent event) {
-      Metadata meta = event.meta();
-      String key = meta.idempotencyKey();
-      boolean newSource = !continues(meta);
-      boolean stampedAsLamport = meta.timestampMicros() == meta.lamport();
-      sources.writeNumber(
-          (event.endsBatch() ? ENDS_BATCH : 0)
-              | (key != null ? HAS_KEY : 0)
-              | (newSource ? NEW_SOURCE : 0)
-              | (stampedAsLamport ? STAMPED_AS_LAMPORT : 0));
-      if (newSource) {
-        sources.writeNumber(numberOf(meta.stream()));
-        sources.writeNumber(numberOf(meta.appId()));
-        sources.writeNumber(meta.offset());
-      }
-      times.writeSigned(meta.lamport() - (previous == null ? 0 : previous.lamport()));
-      if (!stampedAsLamport) {
-        times.writeSigned(
-            meta.timestampMicros() - (previous == null ? 0 : previous.timestampMicros()));
-      }
-      termCounts.writeNumber(meta.tags().size() + (key == null ? 0L : 1L));
-      for (String tag : meta.tags()) terms.writeNumber(numberOf(tag));
-      if (key != null) terms.writeNumber(numberOf(key));
-      payloadSizes.writeNumber(event.payload().length);
-      payloadBytes += event.payload().length;
-      previous = meta;
-    }
-
-    byte[] finish(List<StoredEvent> events) {
-      List<ByteWriter> columns = List.of(words, sources, times, termCounts, terms, payloadSizes);
-      int size = 20 + payloadBytes;
-      for (ByteWriter column : columns) size += column.size();
-      var out = new ByteWriter(size);
-      out.writeNumber(events.size());
-      out.writeNumber(wordNumbers.size());
-      for (ByteWriter column : columns) out.writeRaw(column);
-      for (StoredEvent event : events) out.writeRaw(event.payload());
-      return out.toBytes();
-    }
-
-    private boolean continues(Metadata meta) {
-      return previous != null
-          && meta.offset() == previous.offset() + 1
-          && meta.stream().equals(previous.stream())
-          && meta.appId().equals(previous.appId());
-    }
-
-    private int numberOf(String word) {
-      Integer known = wordNumbers.get(word);
-      if (known != null) return known;
-      int number = wordNumbers.size();
-      wordNumbers.put(word, number);
-      words.writeText(word);
-      return number;
-    }
+    int total =
+        600
+            + bytes.length
+            + heap.heapBytes()
+            + 128 * sources.size()
+            + sourceOfRow.heapBytes()
+            + tableOfRow.heapBytes();
+    for (Table table : tables) total += table.heapBytes();
+    return total;
   }
 }

@@ -20,11 +20,11 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A node's events on a block store. Its {@link LogWriter} stages events and commits them as one
- * tail row with one sync; readers see them only after that.
+ * tail row with one sync; readers see this node's own only after that.
  */
 public final class EventLog {
-  /** A tail of this weight makes 64 blocks of about 500 factory events each. */
-  public static final long DEFAULT_TAIL_BYTES = 4 << 20;
+  /** A tail of this weight makes 64 blocks. */
+  public static final long DEFAULT_TAIL_BYTES = Segment.MASK_BITS * EventBlock.WEIGHT;
 
   private final Shelves shelves;
   private final TailRows tailRows;
@@ -52,7 +52,9 @@ public final class EventLog {
   private EventLog(BlockStore store, RandomGenerator random, long tailBytes) {
     shelves = new Shelves(store);
     var archive = new Archive(shelves);
-    tailRows = new TailRows(shelves, archive);
+    tailRows =
+        new TailRows(
+            shelves, archive, Math.min(EventBlock.WEIGHT, tailBytes / Segment.MASK_BITS + 1));
     this.tailBytes = tailBytes;
     byte[] id = identify(random);
     runId = random.nextLong(1, 1L << 53);
@@ -85,7 +87,7 @@ public final class EventLog {
     return identity().stream();
   }
 
-  /** All synced events, as of now. */
+  /** All committed events, as of now. */
   public LogView view() {
     return view;
   }
@@ -188,9 +190,11 @@ public final class EventLog {
     return staged == null ? nextOffset(stream) : staged;
   }
 
-  void stage(StoredEvent event) {
-    view.tail().add(event);
-    stagedOffsets.put(event.meta().stream(), event.meta().offset() + 1);
+  /** The events must go on where their streams stand. */
+  void stage(List<StoredEvent> events) {
+    Tail tail = view.tail();
+    for (StoredEvent event : events) tail.add(event);
+    for (StreamEnd grown : StreamEnd.after(events)) stagedOffsets.put(grown.stream(), grown.end());
   }
 
   void stageRow(Shelf shelf, long key, byte[] content) {
@@ -212,8 +216,12 @@ public final class EventLog {
     stagedImports.put(importId, stagedImport(importId).after(rows, events));
   }
 
-  /** Syncs the staged events and shows them to readers. After a failure, call {@link #abandon}. */
-  List<StoredEvent> commit() {
+  /**
+   * Stores the staged events and shows them to readers. After a failure, call {@link #abandon}.
+   *
+   * @param syncs false if the caller syncs afterwards
+   */
+  List<StoredEvent> commit(boolean syncs) {
     long start = view.end();
     List<StoredEvent> events = view.tail().events(start, view.tail().end());
     if (events.isEmpty() && stagedImports.isEmpty() && stagedRows.isEmpty()) return events;
@@ -223,8 +231,9 @@ public final class EventLog {
       put(Shelf.SHARED_KEYS, start, out -> stagedSharedKeys.forEach(out::writeText));
     stagedImports.forEach((id, progress) -> put(Shelf.IMPORTS, id, progress::writeTo));
     stagedRows.forEach(Runnable::run);
-    if (!events.isEmpty()) tailRows.put(start, events);
-    shelves.sync();
+    if (!events.isEmpty()) tailRows.put(view.tail(), start);
+    if (syncs) shelves.sync();
+    else shelves.commit();
     shared.sharedKeys().addAll(stagedSharedKeys);
     synchronized (this) {
       view = staged();
@@ -236,7 +245,7 @@ public final class EventLog {
 
   /** Forgets the staged events. */
   void abandon() {
-    var tail = new Tail(view.tail().start());
+    var tail = view.tail().afresh(view.tail().start());
     view.tail().events(tail.start(), view.end()).forEach(tail::add);
     view = new LogView(shared, view.segments(), tail, view.end());
     clearStaged();
@@ -256,7 +265,7 @@ public final class EventLog {
   void sealTail() {
     var segments = new ArrayList<>(view.segments());
     tailRows.seal(view.tail(), segments);
-    view = new LogView(shared, List.copyOf(segments), new Tail(view.end()), view.end());
+    view = new LogView(shared, List.copyOf(segments), view.tail().afresh(view.end()), view.end());
   }
 
   private void put(Shelf shelf, long key, Consumer<ByteWriter> content) {

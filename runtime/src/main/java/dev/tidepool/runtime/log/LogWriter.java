@@ -48,6 +48,7 @@ public final class LogWriter implements AutoCloseable {
   private final HybridClock lamports;
 
   private final Guards guards = new Guards();
+  private final List<Listener> earlyListeners = new CopyOnWriteArrayList<>();
   private final List<Listener> listeners = new CopyOnWriteArrayList<>();
   private final Queue<Job<?>> waiting = new ConcurrentLinkedQueue<>();
   private final AtomicLong waitingBytes = new AtomicLong();
@@ -59,7 +60,7 @@ public final class LogWriter implements AutoCloseable {
   private volatile @Nullable String refusal;
   private volatile boolean closed;
 
-  /** Hears of each commit after its sync, in order, one call at a time. */
+  /** Hears of commits in order, one call at a time. */
   public interface Listener {
     void committed(long firstPosition, List<StoredEvent> events);
   }
@@ -71,6 +72,13 @@ public final class LogWriter implements AutoCloseable {
    */
   public record Guard(Selection selection, long position, boolean lenient) {}
 
+  /** A block and its events. The caller unpacks it, which spares the writer's thread. */
+  public record Unpacked(EventBlock block, List<StoredEvent> events) {
+    public Unpacked(EventBlock block) {
+      this(block, block.events());
+    }
+  }
+
   /** A stored batch, and the position after it. */
   public record Receipt(List<Metadata> events, long end) {}
 
@@ -81,6 +89,12 @@ public final class LogWriter implements AutoCloseable {
     lamports = new HybridClock(clock, log.highest(Order.LOG));
   }
 
+  /** Hears of each commit as soon as readers see it, which for peers' events is before its sync. */
+  public void onShown(Listener listener) {
+    earlyListeners.add(listener);
+  }
+
+  /** Hears of each commit after its sync. */
   public void onCommit(Listener listener) {
     listeners.add(listener);
   }
@@ -138,13 +152,18 @@ public final class LogWriter implements AutoCloseable {
    * whatever follows a gap in its stream. The caller bounds how much it has waiting.
    */
   public CompletableFuture<@Nullable Void> receive(List<StoredEvent> events) {
-    return submit(
-        new Job<>(
-            0,
-            () -> {
-              stageReceived(events);
-              return null;
-            }));
+    return submitReceived(() -> stageReceived(events));
+  }
+
+  /** The same for events that have come in blocks, which are then stored as they are. */
+  public CompletableFuture<@Nullable Void> receiveBlocks(List<Unpacked> blocks) {
+    return submitReceived(
+        () -> {
+          for (Unpacked each : blocks) {
+            if (stageReceived(each.events) == each.block.size())
+              log.view().tail().packer().offer(each.block);
+          }
+        });
   }
 
   /** Replaces a small row beside the events, such as a cursor, as part of the next commit. */
@@ -212,13 +231,21 @@ public final class LogWriter implements AutoCloseable {
 
   private <T> CompletableFuture<T> submitOwn(List<Draft> batch, Supplier<T> stage) {
     if (readOnly) throw new ReadOnlyException();
-    Draft.checkBatch(batch);
-    long bytes = 0;
-    for (Draft draft : batch)
-      bytes += StoredEvent.weightOf(draft.tags(), draft.idempotencyKey(), draft.payload());
-    CompletableFuture<T> result = submit(new Job<>(bytes, stage));
+    CompletableFuture<T> result = submit(new Job<>(Draft.checkBatch(batch), stage));
     while (waitingBytes.get() > MAX_WAITING_BYTES) commitSome();
     return result;
+  }
+
+  private CompletableFuture<@Nullable Void> submitReceived(Runnable stage) {
+    var job =
+        new Job<@Nullable Void>(
+            0,
+            () -> {
+              stage.run();
+              return null;
+            });
+    job.isSafeElsewhere = true;
+    return submit(job);
   }
 
   private <T> CompletableFuture<T> submit(Job<T> job) {
@@ -259,6 +286,7 @@ public final class LogWriter implements AutoCloseable {
     var jobs = new ArrayList<Job<?>>();
     long start = log.end();
     List<StoredEvent> events;
+    boolean syncsFirst = false;
     try {
       for (Job<?> job = waiting.poll();
           job != null;
@@ -266,25 +294,45 @@ public final class LogWriter implements AutoCloseable {
         jobs.add(job);
         waitingBytes.addAndGet(-job.bytes);
         job.stage();
+        syncsFirst |= !job.isSafeElsewhere;
       }
-      events = log.commit();
+      events = log.commit(syncsFirst);
     } catch (RuntimeException | Error e) {
       log.abandon();
-      if (e instanceof StorageException) {
-        String cause = String.valueOf(e.getMessage());
-        refusal = cause;
-        failures.accept(cause);
-      }
-      for (Job<?> job : jobs) job.future.completeExceptionally(e);
+      fail(jobs, e);
       return false;
     }
     if (!events.isEmpty()) refusal = null;
     try {
-      if (!events.isEmpty()) listeners.forEach(listener -> listener.committed(start, events));
+      tell(earlyListeners, start, events);
+      if (!syncsFirst && !events.isEmpty()) syncShown(jobs);
+      tell(listeners, start, events);
     } finally {
       jobs.forEach(Job::succeed);
     }
     return !events.isEmpty();
+  }
+
+  /** If it fails, the events stay in the log, and the next commit syncs them or fails too. */
+  private void syncShown(List<Job<?>> jobs) {
+    try {
+      log.shelves().sync();
+    } catch (StorageException e) {
+      fail(jobs, e);
+    }
+  }
+
+  private static void tell(List<Listener> audience, long start, List<StoredEvent> events) {
+    if (!events.isEmpty()) audience.forEach(listener -> listener.committed(start, events));
+  }
+
+  private void fail(List<Job<?>> jobs, Throwable error) {
+    if (error instanceof StorageException) {
+      String cause = String.valueOf(error.getMessage());
+      refusal = cause;
+      failures.accept(cause);
+    }
+    for (Job<?> job : jobs) job.future.completeExceptionally(error);
   }
 
   private List<Metadata> stageOwn(List<Draft> batch) {
@@ -322,6 +370,7 @@ public final class LogWriter implements AutoCloseable {
 
   private List<Metadata> stageAll(List<Draft> batch) {
     var stored = new ArrayList<Metadata>(batch.size());
+    var events = new ArrayList<StoredEvent>(batch.size());
     long wallMicros = clock.wallMicros();
     long now = Math.max(wallMicros, earliestMicros);
     long lamport = lamports.take(batch.size(), wallMicros);
@@ -339,8 +388,9 @@ public final class LogWriter implements AutoCloseable {
               draft.tags(),
               draft.idempotencyKey());
       stored.add(meta);
-      log.stage(new StoredEvent(meta, draft.payload(), stored.size() == batch.size()));
+      events.add(new StoredEvent(meta, draft.payload(), stored.size() == batch.size()));
     }
+    log.stage(events);
     return stored;
   }
 
@@ -358,17 +408,27 @@ public final class LogWriter implements AutoCloseable {
     return fresh;
   }
 
-  private void stageReceived(List<StoredEvent> events) {
+  /** Returns how many of the events were new. */
+  private int stageReceived(List<StoredEvent> events) {
+    var fresh = new ArrayList<StoredEvent>(events.size());
+    var nextOffsets = new HashMap<String, long[]>();
+    var keys = new HashSet<String>();
     long highest = 0;
     for (StoredEvent event : events) {
       Metadata meta = event.meta();
-      if (meta.offset() != log.nextStagedOffset(meta.stream())) continue;
+      long[] next =
+          nextOffsets.computeIfAbsent(
+              meta.stream(), stream -> new long[] {log.nextStagedOffset(stream)});
+      if (meta.offset() != next[0]) continue;
+      next[0]++;
       String key = meta.idempotencyKey();
-      if (key != null && log.staged().mayHoldKey(key)) log.stageSharedKey(key);
-      log.stage(event);
+      if (key != null && (!keys.add(key) || log.staged().mayHoldKey(key))) log.stageSharedKey(key);
+      fresh.add(event);
       highest = Math.max(highest, meta.lamport());
     }
+    log.stage(fresh);
     lamports.witness(highest);
+    return fresh.size();
   }
 
   private static final class Job<T extends @Nullable Object> {
@@ -376,6 +436,9 @@ public final class LogWriter implements AutoCloseable {
     final CompletableFuture<T> future = new CompletableFuture<>();
     private final Supplier<T> staging;
     private @Nullable T result;
+
+    /** Its events are on their author's disk, so twins need not wait for this node's sync. */
+    boolean isSafeElsewhere;
 
     Job(long bytes, Supplier<T> staging) {
       this.bytes = bytes;

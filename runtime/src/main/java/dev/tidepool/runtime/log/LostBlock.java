@@ -55,9 +55,9 @@ public final class LostBlock {
         took |= part.gathered.add(event);
     }
     if (!took || !missing().isEmpty()) return took;
-    byte[] block = EventBlock.encode(inOrder());
-    boolean isRight = manifest.describes(block);
-    if (isRight) whenWhole.accept(block);
+    List<StoredEvent> whole = inOrder();
+    boolean isRight = manifest.describes(whole);
+    if (isRight) whenWhole.accept(BlockWriter.write(whole));
     else parts.values().forEach(part -> part.gathered.clear());
     return isRight;
   }

@@ -3,18 +3,22 @@ package dev.tidepool.runtime.log;
 import dev.tidepool.Metadata;
 import dev.tidepool.runtime.bytes.ByteReader;
 import dev.tidepool.runtime.bytes.ByteWriter;
+import dev.tidepool.runtime.bytes.Hashes;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.zip.CRC32C;
 
 /**
  * Which events a block holds, in their order. It is stored apart from them, and is enough to put
- * the very same block together again from what peers send.
+ * the block together again from what peers send.
+ *
+ * @param checksum covers the events and not their packing, which another release may do otherwise
  */
 record Manifest(List<Span> spans, int checksum) {
-  static Manifest of(List<StoredEvent> events, byte[] block) {
+  static Manifest of(List<StoredEvent> events) {
     var spans = new ArrayList<Span>();
     int first = 0;
     for (int next = 1; next <= events.size(); next++) {
@@ -24,7 +28,7 @@ record Manifest(List<Span> spans, int checksum) {
         first = next;
       }
     }
-    return new Manifest(spans, checksumOf(block));
+    return new Manifest(spans, checksumOf(events));
   }
 
   static Manifest read(ByteReader in) {
@@ -64,13 +68,21 @@ record Manifest(List<Span> spans, int checksum) {
     return List.copyOf(joined.values());
   }
 
-  boolean describes(byte[] block) {
-    return checksum == checksumOf(block);
+  boolean describes(List<StoredEvent> events) {
+    return checksum == checksumOf(events);
   }
 
-  private static int checksumOf(byte[] block) {
-    var crc = new CRC32C();
-    crc.update(block);
-    return (int) crc.getValue();
+  private static int checksumOf(List<StoredEvent> events) {
+    var payloads = new CRC32C();
+    long rest = 0;
+    for (StoredEvent event : events) {
+      Metadata meta = event.meta();
+      payloads.update(event.payload());
+      rest = 31 * (31 * rest + meta.lamport()) + meta.timestampMicros();
+      rest = 31 * (31 * rest + meta.appId().hashCode()) + meta.tags().hashCode();
+      rest =
+          31 * (31 * rest + Objects.hashCode(meta.idempotencyKey())) + (event.endsBatch() ? 1 : 0);
+    }
+    return (int) (payloads.getValue() ^ Hashes.mix(rest));
   }
 }

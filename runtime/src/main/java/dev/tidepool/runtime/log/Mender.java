@@ -128,7 +128,7 @@ public final class Mender {
         lost.computeIfAbsent(place, this::lostBlock);
         return false;
       }
-      shelves.putCompressed(shelf, key, block);
+      shelves.put(shelf, key, block);
     } else if (shelf == Shelf.POSTINGS) {
       archive.rewritePostings(log.view().segmentWith(Archive.positionOfPage(key)));
     } else {

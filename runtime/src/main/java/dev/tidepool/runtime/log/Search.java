@@ -4,6 +4,7 @@ import dev.tidepool.Metadata;
 import dev.tidepool.Selection;
 import java.util.function.Predicate;
 import java.util.function.ToLongFunction;
+import org.jspecify.annotations.Nullable;
 
 /** What a read is after, in the forms that the indexes ask for. */
 interface Search {
@@ -12,8 +13,11 @@ interface Search {
   boolean matches(Metadata event);
 
   /** False if the segment surely has no match. It must not touch the disk. */
-  default boolean mayMatch(Segment segment) {
-    return cover(term -> segment.mayHave(term) ? 1 : 0).cost() > 0 && mayMatch(segment.extent());
+  boolean mayMatch(Segment segment);
+
+  /** Whether it surely matches all events of the block. */
+  default boolean matchesAll(EventBlock block) {
+    return false;
   }
 
   /** False if the stretch surely has no match, going by its times and lamports. */
@@ -21,7 +25,29 @@ interface Search {
     return true;
   }
 
-  record Selected(Selection selection, Predicate<Metadata> matcher) implements Search {
+  final class Selected implements Search {
+    private final Selection selection;
+    private final Predicate<Metadata> matcher;
+
+    /** Most reads never leave the tail, and need none. */
+    private @Nullable Predicate<TermFilter> filterTest;
+
+    Selected(Selection selection, Predicate<Metadata> matcher) {
+      this.selection = selection;
+      this.matcher = matcher;
+    }
+
+    @Override
+    public boolean mayMatch(Segment segment) {
+      if (filterTest == null) filterTest = TermFilter.testFor(selection);
+      return filterTest.test(segment.filter()) && mayMatch(segment.extent());
+    }
+
+    @Override
+    public boolean matchesAll(EventBlock block) {
+      return selection.equals(Selection.ALL);
+    }
+
     @Override
     public boolean mayMatch(Extent extent) {
       return extent.mayHold(selection);
@@ -38,7 +64,11 @@ interface Search {
     }
   }
 
-  record Keyed(String key) implements Search {
+  record Keyed(String key, TermFilter.Probe probe) implements Search {
+    Keyed(String key) {
+      this(key, TermFilter.Probe.of(key));
+    }
+
     @Override
     public Cover cover(ToLongFunction<String> costOf) {
       return Cover.of(key, costOf);
@@ -51,7 +81,7 @@ interface Search {
 
     @Override
     public boolean mayMatch(Segment segment) {
-      return segment.mayHave(key);
+      return segment.filter().mayHave(probe);
     }
   }
 
@@ -70,6 +100,13 @@ interface Search {
     @Override
     public boolean mayMatch(Extent extent) {
       return search.mayMatch(extent);
+    }
+
+    @Override
+    public boolean matchesAll(EventBlock block) {
+      return search.matchesAll(block)
+          && block.spans().stream()
+              .allMatch(span -> span.from() >= firstWanted.applyAsLong(span.stream()));
     }
 
     @Override

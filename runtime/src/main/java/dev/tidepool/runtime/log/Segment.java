@@ -8,8 +8,8 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * What stays in memory of a sealed tail. Its events are in at most 64 blocks, so that a term's
- * posting list is one {@code long} with a bit per block.
+ * What stays in memory of a sealed tail. A term's posting list is one {@code long} with a bit per
+ * block, and past 64 blocks, neighbours share a bit.
  *
  * @param streamEnds for each stream with events here, the offset after its last
  * @param pages how many pages the postings are spread over, by the hash of their terms; 0 for a
@@ -21,7 +21,7 @@ record Segment(
     Map<String, Long> streamEnds,
     int pages,
     TermFilter filter) {
-  static final int MAX_BLOCKS = Long.SIZE;
+  static final int MASK_BITS = Long.SIZE;
 
   static Segment of(
       List<Extent> blocks, Map<String, Long> streamEnds, int pages, TermFilter filter) {
@@ -60,7 +60,7 @@ record Segment(
     return out.toBytes();
   }
 
-  boolean mayHave(String term) {
-    return filter.mayHave(term);
+  long maskOfBlock(int index) {
+    return 1L << (blocks.size() <= MASK_BITS ? index : index * MASK_BITS / blocks.size());
   }
 }

@@ -53,6 +53,10 @@ final class Shelves {
     store.clear(shelf);
   }
 
+  void commit() {
+    store.commit();
+  }
+
   void sync() {
     store.sync();
   }

@@ -4,7 +4,6 @@ import dev.tidepool.Metadata;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.PriorityQueue;
-import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,6 +14,7 @@ final class SortedCursor implements Cursor {
   // Blocks whose ranks overlap are open at once. Past this, each keeps only its next few events.
   private static final long MAX_HELD_BYTES = 8 << 20;
   private static final int FEW = 16;
+  private static final int OBJECT_BYTES = 256;
 
   private final LogView view;
   private final Search search;
@@ -36,7 +36,7 @@ final class SortedCursor implements Cursor {
     this.scan = scan;
     for (int i = view.segmentAt(scan.from()); i < view.segments().size(); i++) {
       Segment segment = view.segments().get(i);
-      if (scan.reaches(segment.extent())) {
+      if (scan.reaches(segment.extent()) && search.mayMatch(segment)) {
         unopened.add(new Unopened(scan.firstRank(segment.extent()), () -> openSegment(segment)));
       }
     }
@@ -70,12 +70,12 @@ final class SortedCursor implements Cursor {
     if (start != null && !scan.descending()) {
       from = Math.max(from, tail.firstReaching(scan.order(), scan.rank(start), view.end()));
     }
-    List<StoredEvent> events = sorted(tail.rows(search, from, view.end()), tail::event, scan);
+    List<StoredEvent> events = sorted(tail.events(tail.rows(search, from, view.end())), scan);
     if (!events.isEmpty()) runs.add(new Run(events, () -> {}));
   }
 
   private void openSegment(Segment segment) {
-    if (!search.mayMatch(segment)) return;
+
     Archive.Candidates candidates =
         view.archive().candidates(segment, search, scan.from(), view.end());
     for (Extent block : candidates.blocks()) {
@@ -89,7 +89,7 @@ final class SortedCursor implements Cursor {
   private void openBlock(Extent extent, Cover cover, Scan part) {
     EventBlock block = view.block(extent);
     List<StoredEvent> events =
-        sorted(view.rowsOf(block, extent, cover, scan.from()), block::event, part);
+        sorted(block.events(view.rowsOf(block, extent, cover, scan.from())), part);
     if (events.isEmpty()) return;
     if (heldBytes > MAX_HELD_BYTES && events.size() > FEW) {
       Metadata last = events.get(FEW - 1).meta();
@@ -97,16 +97,15 @@ final class SortedCursor implements Cursor {
           new Unopened(scan.rank(last), () -> openBlock(extent, cover, scan.startingAfter(last)));
       runs.add(new Run(List.copyOf(events.subList(0, FEW)), () -> unopened.add(rest)));
     } else {
-      long bytes = (long) block.heapBytes() * events.size() / block.size();
+      long bytes = (long) events.size() * (OBJECT_BYTES + block.bytesPerEvent());
       heldBytes += bytes;
       runs.add(new Run(events, () -> heldBytes -= bytes));
     }
   }
 
-  private List<StoredEvent> sorted(int[] rows, IntFunction<StoredEvent> source, Scan part) {
-    var events = new ArrayList<StoredEvent>(rows.length);
-    for (int row : rows) {
-      StoredEvent event = source.apply(row);
+  private List<StoredEvent> sorted(List<StoredEvent> candidates, Scan part) {
+    var events = new ArrayList<StoredEvent>(candidates.size());
+    for (StoredEvent event : candidates) {
       if (part.reaches(event.meta()) && search.matches(event.meta())) events.add(event);
     }
     events.sort((a, b) -> scan.compare(a.meta(), b.meta()));

@@ -22,7 +22,7 @@ public record StoredEvent(Metadata meta, byte[] payload, boolean endsBatch) {
 
   static int weightOf(List<String> tags, @Nullable String key, byte[] payload) {
     int weight = OVERHEAD_BYTES + payload.length + (key == null ? 0 : key.length());
-    for (String tag : tags) weight += tag.length();
+    for (int i = 0; i < tags.size(); i++) weight += tags.get(i).length();
     return weight;
   }
 

@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 import java.util.function.BiConsumer;
 import java.util.stream.IntStream;
 
@@ -17,13 +18,26 @@ import java.util.stream.IntStream;
  */
 final class Tail {
   private final long start;
+  private final long blockWeight;
+  private final Packer packer;
   private final Map<String, Rows> rowsByTerm = new ConcurrentHashMap<>();
   private volatile Columns columns = new Columns(64);
   private int size;
   private long weight;
 
-  Tail(long start) {
+  Tail(long start, long blockWeight) {
     this.start = start;
+    this.blockWeight = blockWeight;
+    packer = new Packer(this, blockWeight);
+  }
+
+  /** An empty one of the same make. */
+  Tail afresh(long newStart) {
+    return new Tail(newStart, blockWeight);
+  }
+
+  Packer packer() {
+    return packer;
   }
 
   long start() {
@@ -45,7 +59,8 @@ final class Tail {
   void add(StoredEvent event) {
     if (size == columns.events.length) columns = columns.doubled();
     columns.set(size, event);
-    for (String tag : event.meta().tags()) index(tag);
+    List<String> tags = event.meta().tags();
+    for (int i = 0; i < tags.size(); i++) index(tags.get(i));
     String key = event.meta().idempotencyKey();
     if (key != null) index(key);
     size++;
@@ -54,6 +69,13 @@ final class Tail {
 
   StoredEvent event(int row) {
     return columns.events[row];
+  }
+
+  List<StoredEvent> events(int[] rows) {
+    StoredEvent[] all = columns.events;
+    var events = new StoredEvent[rows.length];
+    for (int i = 0; i < rows.length; i++) events[i] = all[rows[i]];
+    return Arrays.asList(events);
   }
 
   List<StoredEvent> events(long from, long to) {
@@ -158,6 +180,8 @@ final class Tail {
   /** A posting list. A reader takes the size first, so the array it then finds is long enough. */
   private static final class Rows {
     static final Rows NONE = new Rows();
+    private static final AtomicIntegerFieldUpdater<Rows> SIZE =
+        AtomicIntegerFieldUpdater.newUpdater(Rows.class, "size");
 
     private volatile int[] rows = new int[2];
     private volatile int size;
@@ -168,7 +192,7 @@ final class Tail {
       if (count > 0 && rows[count - 1] == row) return;
       if (count == rows.length) rows = Arrays.copyOf(rows, 4 * count);
       rows[count] = row;
-      size = count + 1;
+      SIZE.lazySet(this, count + 1);
     }
 
     int[] between(int from, int to) {

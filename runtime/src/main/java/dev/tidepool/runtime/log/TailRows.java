@@ -1,5 +1,6 @@
 package dev.tidepool.runtime.log;
 
+import dev.tidepool.Metadata;
 import dev.tidepool.runtime.bytes.ByteReader;
 import dev.tidepool.runtime.bytes.ByteWriter;
 import dev.tidepool.runtime.log.Damage.Place;
@@ -9,8 +10,9 @@ import java.util.SortedMap;
 import java.util.TreeSet;
 
 /**
- * The tail on disk. A commit is two rows, its events and then a summary of them, and either tells
- * that the other is missing. They are neighbours so that a small commit still writes one page.
+ * The tail on disk. Each block of a commit is two rows, its events and then a summary of them, and
+ * either tells that the other is missing. They are neighbours so that a small commit still writes
+ * one page.
  */
 final class TailRows {
   /** Damage to any row of a tail that is in memory has one remedy, which is to seal it. */
@@ -19,21 +21,36 @@ final class TailRows {
   private final Shelves shelves;
   private final Archive archive;
 
-  TailRows(Shelves shelves, Archive archive) {
+  private final long blockWeight;
+
+  TailRows(Shelves shelves, Archive archive, long blockWeight) {
+    this.blockWeight = blockWeight;
     this.shelves = shelves;
     this.archive = archive;
   }
 
-  void put(long start, List<StoredEvent> events) {
-    EventBlock.Encoded block = EventBlock.encodeWithWords(events);
-    var filter = new TermFilter(block.words().size());
-    block.words().forEach(filter::add);
-    var summary = new ByteWriter(256);
-    Extent.of(start, events).write(summary);
-    summary.writeBytes(filter.bits());
-    Manifest.of(events, block.bytes()).write(summary);
-    shelves.put(Shelf.TAIL, 2 * start, block.bytes());
-    shelves.put(Shelf.TAIL, 2 * start + 1, summary.toBytes());
+  /** Writes the tail's events from a position on. */
+  void put(Tail tail, long from) {
+    for (PlacedBlock block : tail.packer().blocksFrom(from)) {
+      Extent extent = block.extent();
+      var summary = new ByteWriter(256);
+      extent.write(summary);
+      summary.writeBytes(filterOf(tail.events(extent.start(), extent.end())).bits());
+      block.manifest().write(summary);
+      shelves.put(Shelf.TAIL, 2 * extent.start(), block.bytes());
+      shelves.put(Shelf.TAIL, 2 * extent.start() + 1, summary.toBytes());
+    }
+  }
+
+  /** It serves only while the block is damaged, so its size is a guess. */
+  private static TermFilter filterOf(List<StoredEvent> events) {
+    var filter = new TermFilter(events.size() + Long.BYTES);
+    for (StoredEvent event : events) {
+      Metadata meta = event.meta();
+      for (String tag : meta.tags()) filter.add(tag);
+      if (meta.idempotencyKey() != null) filter.add(meta.idempotencyKey());
+    }
+    return filter;
   }
 
   /**
@@ -44,18 +61,20 @@ final class TailRows {
     var damaged = new TreeSet<Long>();
     SortedMap<Long, byte[]> rows = shelves.scan(Shelf.TAIL, damaged::add);
     int sealed = segments.size();
-    var tail = new Tail(Segment.endOf(segments));
+    var tail = new Tail(Segment.endOf(segments), blockWeight);
     boolean lacksSummary = false;
     while (true) {
       byte[] events = rows.remove(2 * tail.end());
       byte[] summary = rows.remove(2 * tail.end() + 1);
       if (events != null) {
-        EventBlock.decode(events).events().forEach(tail::add);
+        EventBlock block = EventBlock.decode(events);
+        block.events().forEach(tail::add);
+        tail.packer().offer(block);
         lacksSummary |= summary == null;
       } else if (summary != null) {
         if (!tail.isEmpty()) segments.add(archive.write(tail));
         segments.add(writeMissing(tail.end(), new ByteReader(summary)));
-        tail = new Tail(Segment.endOf(segments));
+        tail = tail.afresh(Segment.endOf(segments));
       } else {
         break;
       }
@@ -64,7 +83,7 @@ final class TailRows {
       throw Damage.beyondRepair(new Place(Shelf.TAIL, 2 * tail.end()));
     if (segments.size() > sealed) {
       seal(tail, segments);
-      return new Tail(tail.end());
+      return tail.afresh(tail.end());
     }
     if (lacksSummary) shelves.damage().note(ANYWHERE);
     return tail;

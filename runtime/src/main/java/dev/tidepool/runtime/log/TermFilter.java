@@ -1,49 +1,86 @@
 package dev.tidepool.runtime.log;
 
-/** A Bloom filter: it spares a read of a segment's postings for all but 1 in 300 absent terms. */
-final class TermFilter {
-  private static final int BITS_PER_TERM = 12;
-  private static final int PROBES = 8;
+import dev.tidepool.Selection;
+import dev.tidepool.runtime.bytes.Hashes;
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.function.Predicate;
 
-  private final byte[] bits;
+/**
+ * A Bloom filter: it spares a read of a segment's postings for all but about 1 in 1,000 absent
+ * terms. A term's bits lie in two words, and the first turns most terms away.
+ */
+final class TermFilter {
+  private static final int TERMS_PER_WORD = 4;
+  private static final int BITS_PER_WORD = 5;
+
+  /** A term, hashed once for all filters. It is part of the stored format. */
+  record Probe(int termHash, long hash, long firstBits, long secondBits) {
+    /** {@link String#hashCode} is part of Java's specification. */
+    static Probe of(String term) {
+      long hash = Hashes.mix(term.hashCode());
+      long choices = Hashes.mix(hash);
+      return new Probe(term.hashCode(), hash, bitsOf(choices), bitsOf(choices >>> Integer.SIZE));
+    }
+
+    private static long bitsOf(long choices) {
+      long bits = 0;
+      for (int i = 0; i < BITS_PER_WORD; i++) bits |= 1L << (choices >>> (6 * i));
+      return bits;
+    }
+  }
+
+  private final long[] words;
 
   TermFilter(int terms) {
-    this(new byte[terms * BITS_PER_TERM / Byte.SIZE + 8]);
+    words = new long[terms / TERMS_PER_WORD + 1];
   }
 
   TermFilter(byte[] bits) {
-    this.bits = bits;
+    words = new long[bits.length / Long.BYTES];
+    ByteBuffer.wrap(bits).asLongBuffer().get(words);
   }
 
-  /** Part of the stored format, as {@link String#hashCode} is part of Java's specification. */
-  static long hash(String term) {
-    long mixed = term.hashCode() * 0x9e3779b97f4a7c15L;
-    return (mixed ^ (mixed >>> 32)) * 0xd6e8feb86659fd93L;
+  /** Tells of a filter whether its events may include one that the selection takes. */
+  static Predicate<TermFilter> testFor(Selection selection) {
+    if (selection instanceof Selection.Tagged tagged) {
+      Probe probe = Probe.of(tagged.tag());
+      return filter -> filter.mayHave(probe);
+    }
+    if (selection instanceof Selection.And and) return testFor(and.parts(), false);
+    if (selection instanceof Selection.Or or) return testFor(or.parts(), true);
+    return filter -> true;
+  }
+
+  private static Predicate<TermFilter> testFor(List<Selection> parts, boolean decisive) {
+    List<Predicate<TermFilter>> tests = parts.stream().map(TermFilter::testFor).toList();
+    return filter -> {
+      // From the end, since a tag comes before its rarer 'tag:id'.
+      for (int i = tests.size() - 1; i >= 0; i--) {
+        if (tests.get(i).test(filter) == decisive) return decisive;
+      }
+      return !decisive;
+    };
   }
 
   void add(String term) {
-    long hash = hash(term);
-    for (int probe = 0; probe < PROBES; probe++) {
-      int bit = bitAt(hash, probe);
-      bits[bit >>> 3] |= (byte) (1 << (bit & 7));
-    }
+    Probe probe = Probe.of(term);
+    words[wordAt(probe.hash)] |= probe.firstBits;
+    words[wordAt(probe.hash >>> Integer.SIZE)] |= probe.secondBits;
   }
 
-  boolean mayHave(String term) {
-    long hash = hash(term);
-    for (int probe = 0; probe < PROBES; probe++) {
-      int bit = bitAt(hash, probe);
-      if ((bits[bit >>> 3] & (1 << (bit & 7))) == 0) return false;
-    }
-    return true;
+  boolean mayHave(Probe probe) {
+    return (~words[wordAt(probe.hash)] & probe.firstBits) == 0
+        && (~words[wordAt(probe.hash >>> Integer.SIZE)] & probe.secondBits) == 0;
   }
 
   byte[] bits() {
-    return bits;
+    var bits = ByteBuffer.allocate(words.length * Long.BYTES);
+    bits.asLongBuffer().put(words);
+    return bits.array();
   }
 
-  private int bitAt(long hash, int probe) {
-    long spread = (hash + probe * Long.rotateLeft(hash, 32)) >>> 32;
-    return (int) ((spread * bits.length * Byte.SIZE) >>> 32);
+  private int wordAt(long hash) {
+    return (int) (((hash & 0xffffffffL) * words.length) >>> Integer.SIZE);
   }
 }

@@ -92,10 +92,10 @@ public final class Node implements Pond {
             host.random());
     LogWriter writer = ground.writer();
     var router = new Router(log.identity(), log.end());
-    writer.onCommit(router);
+    writer.onShown(router);
     Settled settled = ground.settled();
     var breaks = new Breaks(settled, ground.problems());
-    writer.onCommit(breaks);
+    writer.onShown(breaks);
     habitat =
         new Habitat(
             host,

@@ -2,11 +2,10 @@ package dev.tidepool.runtime.replication;
 
 import dev.tidepool.runtime.log.ArrivalCursor;
 import dev.tidepool.runtime.log.DamagedLogException;
+import dev.tidepool.runtime.log.EventBlock;
 import dev.tidepool.runtime.log.EventLog;
 import dev.tidepool.runtime.log.Span;
-import dev.tidepool.runtime.log.StoredEvent;
 import dev.tidepool.runtime.log.StreamEnd;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,8 +17,6 @@ import org.jspecify.annotations.Nullable;
  * withholds that block's streams, until it is mended or the peer has got past it.
  */
 final class Feed {
-  /** Enough to compress well, and little enough not to keep other links waiting. */
-  static final int MESSAGE_WEIGHT = 128 << 10;
 
   /** A stream cannot be read up to this end. */
   private record Gap(long end, DamagedLogException cause) {}
@@ -67,39 +64,34 @@ final class Feed {
   }
 
   /** The next whole batches to send. Empty if the peer is up to date. */
-  List<StoredEvent> next() {
+  List<EventBlock> next() {
     if (firstWanted.isEmpty() || (cursor == null && position == log.end())) return List.of();
     ArrivalCursor reading = cursor != null ? cursor : log.arrivals(position, this::firstToSend);
-    var events = new ArrayList<StoredEvent>();
-    long weight = 0;
-    StoredEvent event;
-    while ((event = nextSound(reading, events)) != null) {
-      events.add(event);
-      weight += event.weight();
-      if (event.endsBatch() && weight >= MESSAGE_WEIGHT) break;
-    }
+    var parcel = new Parcel();
+    boolean more = true;
+    while (more && !parcel.isFull()) more = addNext(reading, parcel);
+    List<EventBlock> blocks = parcel.blocks();
     position = reading.position();
     boolean resumed = cursor != null;
-    cursor = event == null ? null : reading;
-    StreamEnd.after(events).forEach(this::passOver);
+    cursor = more ? reading : null;
+    new Message.Events(blocks).ends().forEach(this::passOver);
     // A cursor sees the log as it was, so an old one may have run dry before the log's end.
-    return events.isEmpty() && resumed ? next() : events;
+    return blocks.isEmpty() && resumed ? next() : blocks;
   }
 
-  private @Nullable StoredEvent nextSound(ArrivalCursor reading, List<StoredEvent> taken) {
-    while (true) {
-      try {
-        return reading.next();
-      } catch (DamagedLogException e) {
-        // The rest of an unfinished batch lies in that block.
-        while (!taken.isEmpty() && !taken.get(taken.size() - 1).endsBatch())
-          taken.remove(taken.size() - 1);
-        for (Span lost : reading.skipDamagedBlock()) {
-          if (firstToSend(lost.stream()) >= lost.to()) continue;
-          gaps.put(lost.stream(), new Gap(lost.to(), e));
-          gapsChanged = true;
-        }
+  /** Returns false at the cursor's end. */
+  private boolean addNext(ArrivalCursor reading, Parcel parcel) {
+    try {
+      return parcel.addFrom(reading);
+    } catch (DamagedLogException e) {
+      // The rest of an unfinished batch lies in that block.
+      parcel.dropUnfinishedBatch();
+      for (Span lost : reading.skipDamagedBlock()) {
+        if (firstToSend(lost.stream()) >= lost.to()) continue;
+        gaps.put(lost.stream(), new Gap(lost.to(), e));
+        gapsChanged = true;
       }
+      return true;
     }
   }
 

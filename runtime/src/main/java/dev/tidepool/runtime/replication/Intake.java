@@ -1,5 +1,6 @@
 package dev.tidepool.runtime.replication;
 
+import dev.tidepool.runtime.log.EventBlock;
 import dev.tidepool.runtime.log.LogWriter;
 import dev.tidepool.runtime.log.StoredEvent;
 import java.util.ArrayDeque;
@@ -29,10 +30,13 @@ final class Intake {
     return peer.unstored == 0 || unstoredWeight < MAX_UNSTORED_WEIGHT;
   }
 
-  void store(Peer from, List<StoredEvent> events) {
+  void store(Peer from, List<EventBlock> blocks) {
+    List<LogWriter.Unpacked> unpacked = blocks.stream().map(LogWriter.Unpacked::new).toList();
     long weight = 0;
-    for (StoredEvent event : events) weight += event.weight();
-    CompletableFuture<?> done = writer.receive(events);
+    for (LogWriter.Unpacked block : unpacked) {
+      for (StoredEvent event : block.events()) weight += event.weight();
+    }
+    CompletableFuture<?> done = writer.receiveBlocks(unpacked);
     storing.add(new Storing(from, weight, done));
     from.unstored++;
     unstoredWeight += weight;

@@ -2,9 +2,11 @@ package dev.tidepool.runtime.replication;
 
 import dev.tidepool.runtime.horizon.Fact;
 import dev.tidepool.runtime.horizon.SwarmClock;
+import dev.tidepool.runtime.log.EventBlock;
 import dev.tidepool.runtime.log.Span;
 import dev.tidepool.runtime.log.StoredEvent;
 import dev.tidepool.runtime.log.StreamEnd;
+import java.util.ArrayList;
 import java.util.List;
 
 /** What one node says to another over a {@link Channel}. */
@@ -33,7 +35,20 @@ sealed interface Message {
   }
 
   /** Whole batches, in the order in which they reached the sender. */
-  record Events(List<StoredEvent> events) implements Message {}
+  record Events(List<EventBlock> blocks) implements Message {
+    long count() {
+      return blocks.stream().mapToLong(EventBlock::size).sum();
+    }
+
+    /** Of two ends of one stream, the later is the longer. */
+    List<StreamEnd> ends() {
+      var ends = new ArrayList<StreamEnd>();
+      for (EventBlock block : blocks) {
+        for (Span span : block.spans()) ends.add(new StreamEnd(span.stream(), span.to()));
+      }
+      return ends;
+    }
+  }
 
   /** All the streams that the sender cannot go on with for now, because its log is damaged. */
   record Withheld(List<String> streams) implements Message {}

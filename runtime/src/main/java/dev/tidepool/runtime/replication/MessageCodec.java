@@ -9,7 +9,6 @@ import dev.tidepool.runtime.horizon.FactCodec;
 import dev.tidepool.runtime.horizon.SwarmClock;
 import dev.tidepool.runtime.log.EventBlock;
 import dev.tidepool.runtime.log.Span;
-import dev.tidepool.runtime.log.StoredEvent;
 import dev.tidepool.runtime.log.StreamEnd;
 import java.util.List;
 
@@ -39,7 +38,7 @@ final class MessageCodec {
     var out = new ByteWriter();
     if (message instanceof Message.Events events) {
       out.writeNumber(EVENTS);
-      out.writeBytes(EventBlock.encode(events.events()));
+      writeBlocks(events.blocks(), out);
     } else if (message instanceof Message.News news) {
       out.writeNumber(NEWS);
       write(news.ends(), out);
@@ -87,11 +86,13 @@ final class MessageCodec {
       out.writeList(fetch.spans(), span -> write(span, out));
     } else if (message instanceof Message.Fetched fetched) {
       out.writeNumber(FETCHED);
-      out.writeFlag(fetched.events().isEmpty());
-      if (!fetched.events().isEmpty()) out.writeBytes(EventBlock.encode(fetched.events()));
+      writeBlocks(EventBlock.pack(fetched.events()), out);
     }
     byte[] bytes = out.toBytes();
-    return bytes.length < COMPRESS_FROM_BYTES ? Frames.plain(bytes) : Frames.compressed(bytes);
+    boolean isPacked = message instanceof Message.Events || message instanceof Message.Fetched;
+    return isPacked || bytes.length < COMPRESS_FROM_BYTES
+        ? Frames.plain(bytes)
+        : Frames.compressed(bytes);
   }
 
   /** Throws a {@link DamagedDataException} for bytes that are no message. */
@@ -123,7 +124,7 @@ final class MessageCodec {
                   in.readList(() -> new Span(read.read(in), in.readNumber(), in.readNumber())));
           case FETCHED ->
               new Message.Fetched(
-                  in.readFlag() ? List.of() : EventBlock.decode(in.readBytes()).events());
+                  readBlocks(in).stream().flatMap(block -> block.events().stream()).toList());
           default -> throw new DamagedDataException("its kind is unknown");
         };
     if (in.remaining() > 0) throw new DamagedDataException("it goes on past its end");
@@ -131,10 +132,18 @@ final class MessageCodec {
   }
 
   private static Message.Events readEvents(ByteReader in) {
-    List<StoredEvent> events = EventBlock.decode(in.readBytes()).events();
-    if (events.isEmpty() || !events.get(events.size() - 1).endsBatch())
+    List<EventBlock> blocks = readBlocks(in);
+    if (blocks.isEmpty() || !blocks.get(blocks.size() - 1).endsBatch())
       throw new DamagedDataException("a batch has no end");
-    return new Message.Events(events);
+    return new Message.Events(blocks);
+  }
+
+  private static void writeBlocks(List<EventBlock> blocks, ByteWriter out) {
+    out.writeList(blocks, block -> out.writeBytes(block.bytes()));
+  }
+
+  private static List<EventBlock> readBlocks(ByteReader in) {
+    return in.readList(() -> EventBlock.decode(in.readBytes()));
   }
 
   private void write(List<StreamEnd> ends, ByteWriter out) {

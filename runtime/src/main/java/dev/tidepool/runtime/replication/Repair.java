@@ -56,7 +56,7 @@ final class Repair {
   }
 
   void onFetch(Peer peer, Message.Fetch fetch) {
-    peer.send(new Message.Fetched(on.log().view().readSpans(fetch.spans(), Feed.MESSAGE_WEIGHT)));
+    peer.send(new Message.Fetched(on.log().view().readSpans(fetch.spans(), Parcel.WEIGHT)));
   }
 
   void onFetched(Peer peer, Message.Fetched fetched) {

@@ -8,8 +8,8 @@ import dev.tidepool.runtime.horizon.Ground;
 import dev.tidepool.runtime.horizon.LinkMap;
 import dev.tidepool.runtime.horizon.Membership;
 import dev.tidepool.runtime.horizon.SwarmClock;
+import dev.tidepool.runtime.log.EventBlock;
 import dev.tidepool.runtime.log.EventLog;
-import dev.tidepool.runtime.log.StoredEvent;
 import dev.tidepool.runtime.log.StreamEnd;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -217,7 +217,7 @@ public final class Replicator implements Transport.Listener, Transport.Directory
     if (message instanceof Message.Hello hello) onHello(peer, hello);
     else if (peer.hello() == null)
       throw new DamagedDataException("a message came before the hello");
-    else if (message instanceof Message.Events events) onEvents(peer, events.events());
+    else if (message instanceof Message.Events events) onEvents(peer, events);
     else if (message instanceof Message.News news) onNews(peer, news, nowNanos);
     else if (message instanceof Message.Want want) peer.feed.onWant(want);
     else if (message instanceof Message.Survey survey) onSurvey(peer, survey, nowNanos);
@@ -240,7 +240,7 @@ public final class Replicator implements Transport.Listener, Transport.Directory
     boolean newsIsDue = peer.newsletter.isDue(membership, nowNanos);
     // Events first, since they are what a live observer waits for.
     boolean ready = peer.channel.isReady();
-    List<StoredEvent> events = ready ? peer.feed.next() : List.of();
+    List<EventBlock> events = ready ? peer.feed.next() : List.of();
     if (!events.isEmpty()) peer.send(new Message.Events(events));
     Message.Withheld withheld = peer.feed.newsOfDamage();
     if (withheld != null) peer.send(withheld);
@@ -308,11 +308,11 @@ public final class Replicator implements Transport.Listener, Transport.Directory
     membership.hear(peer.unheard.take(!recovering), peer.newsletter);
   }
 
-  private void onEvents(Peer peer, List<StoredEvent> events) {
-    for (StreamEnd sent : StreamEnd.after(events)) {
+  private void onEvents(Peer peer, Message.Events events) {
+    for (StreamEnd sent : events.ends()) {
       if (sent.end() > peer.endOf(sent.stream())) peer.noteHeld(sent);
     }
-    intake.store(peer, events);
+    intake.store(peer, events.blocks());
   }
 
   private void onWithheld(Peer peer, Message.Withheld withheld, long nowNanos) {

@@ -27,11 +27,11 @@ public final class Traffic {
 
   void noteSent(Message message, int bytes) {
     bytesSent.addAndGet(bytes);
-    if (message instanceof Message.Events events) eventsSent.addAndGet(events.events().size());
+    if (message instanceof Message.Events events) eventsSent.addAndGet(events.count());
   }
 
   void noteReceived(Message message, int bytes) {
     bytesReceived.addAndGet(bytes);
-    if (message instanceof Message.Events events) eventsReceived.addAndGet(events.events().size());
+    if (message instanceof Message.Events events) eventsReceived.addAndGet(events.count());
   }
 }

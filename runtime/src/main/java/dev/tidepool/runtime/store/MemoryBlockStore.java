@@ -1,6 +1,9 @@
 package dev.tidepool.runtime.store;
 
+import dev.tidepool.runtime.store.BlockStore.Shelf;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -15,9 +18,11 @@ import org.jspecify.annotations.Nullable;
  * rot.
  */
 public final class MemoryBlockStore implements BlockStore {
-  private final Map<Shelf, TreeMap<Long, byte[]>> synced = new EnumMap<>(Shelf.class);
-  private final List<Runnable> unsynced = new ArrayList<>();
-  private long unsyncedBytes;
+  private final Map<Shelf, TreeMap<Long, byte[]>> shelves = new EnumMap<>(Shelf.class);
+  private final List<Runnable> pending = new ArrayList<>();
+  private final Deque<Runnable> undoAtPowerCut = new ArrayDeque<>();
+  private long pendingBytes;
+  private boolean failed;
   private long syncsLeft = Long.MAX_VALUE;
   private long capacity = Long.MAX_VALUE;
 
@@ -31,8 +36,8 @@ public final class MemoryBlockStore implements BlockStore {
   }
 
   /** Flips one bit of one row on these shelves, and returns false if they are empty. */
-  public synchronized boolean flipBit(RandomGenerator random, Shelf... shelves) {
-    List<Map.Entry<Long, byte[]>> rows = rows(shelves);
+  public synchronized boolean flipBit(RandomGenerator random, Shelf... chosen) {
+    List<Map.Entry<Long, byte[]>> rows = rows(chosen);
     if (rows.isEmpty()) return false;
     Map.Entry<Long, byte[]> row = rows.get(random.nextInt(rows.size()));
     // A backup may share the array.
@@ -42,15 +47,21 @@ public final class MemoryBlockStore implements BlockStore {
     return true;
   }
 
-  /** Lets so many more syncs through. Every one after them fails, until {@link #cutPower}. */
+  /**
+   * Lets so many more syncs through. The next fails, and all writing after it, until {@link
+   * #cutPower}.
+   */
   public synchronized void failAfter(long syncs) {
     syncsLeft = syncs;
+    failed = false;
   }
 
   /** Loses what was not synced, and comes back working. */
   public synchronized void cutPower() {
-    dropUnsynced();
+    dropPending();
+    while (!undoAtPowerCut.isEmpty()) undoAtPowerCut.pop().run();
     syncsLeft = Long.MAX_VALUE;
+    failed = false;
   }
 
   @Override
@@ -65,43 +76,59 @@ public final class MemoryBlockStore implements BlockStore {
 
   @Override
   public synchronized void put(Shelf shelf, long key, byte[] block) {
-    unsyncedBytes += block.length;
-    unsynced.add(() -> blocks(shelf).put(key, block));
+    pendingBytes += block.length;
+    pending.add(
+        () -> {
+          byte[] before = blocks(shelf).put(key, block);
+          undoAtPowerCut.push(() -> blocks(shelf).compute(key, (unused, now) -> before));
+        });
   }
 
   @Override
   public synchronized void clear(Shelf shelf) {
-    unsynced.add(() -> blocks(shelf).clear());
+    pending.add(
+        () -> {
+          TreeMap<Long, byte[]> before = blocks(shelf);
+          shelves.remove(shelf);
+          undoAtPowerCut.push(() -> shelves.put(shelf, before));
+        });
   }
 
   @Override
-  public synchronized void sync() {
+  public synchronized void commit() {
     try {
-      if (syncsLeft == 0) throw new StorageException("The simulated disk has failed.");
-      if (capacity < Long.MAX_VALUE && usedBytes() + unsyncedBytes > capacity)
+      if (failed) throw new StorageException("The simulated disk has failed.");
+      if (!pending.isEmpty() && capacity < Long.MAX_VALUE && usedBytes() + pendingBytes > capacity)
         throw new DiskFullException("The simulated disk is full.");
-      syncsLeft--;
-      unsynced.forEach(Runnable::run);
+      pending.forEach(Runnable::run);
     } finally {
-      dropUnsynced();
+      dropPending();
     }
   }
 
   @Override
+  public synchronized void sync() {
+    failed |= syncsLeft == 0;
+    commit();
+    syncsLeft--;
+    undoAtPowerCut.clear();
+  }
+
+  @Override
   public synchronized void close() {
-    dropUnsynced();
+    dropPending();
   }
 
-  private void dropUnsynced() {
-    unsynced.clear();
-    unsyncedBytes = 0;
+  private void dropPending() {
+    pending.clear();
+    pendingBytes = 0;
   }
 
-  private List<Map.Entry<Long, byte[]>> rows(Shelf... shelves) {
-    return Stream.of(shelves).flatMap(shelf -> blocks(shelf).entrySet().stream()).toList();
+  private List<Map.Entry<Long, byte[]>> rows(Shelf... chosen) {
+    return Stream.of(chosen).flatMap(shelf -> blocks(shelf).entrySet().stream()).toList();
   }
 
-  private Map<Long, byte[]> blocks(Shelf shelf) {
-    return synced.computeIfAbsent(shelf, unused -> new TreeMap<>());
+  private TreeMap<Long, byte[]> blocks(Shelf shelf) {
+    return shelves.computeIfAbsent(shelf, unused -> new TreeMap<>());
   }
 }

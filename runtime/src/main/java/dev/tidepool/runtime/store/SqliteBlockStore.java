@@ -1,15 +1,23 @@
 package dev.tidepool.runtime.store;
 
+import dev.tidepool.runtime.store.BlockStore.Shelf;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.BiConsumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.sqlite.SQLiteConfig.SynchronousMode;
 
@@ -18,10 +26,25 @@ public final class SqliteBlockStore implements BlockStore {
   private static final EnumSet<Shelf> LARGE =
       EnumSet.of(Shelf.BLOCKS, Shelf.POSTINGS, Shelf.MANIFESTS, Shelf.MANIFESTS_COPY);
 
+  private static final List<String> GET = forEachShelf("SELECT block FROM %s WHERE key = ?");
+  private static final List<String> PUT = forEachShelf("INSERT OR REPLACE INTO %s VALUES (?, ?)");
+
   private final Path file;
   private final Session writer;
   private final Session reader;
-  private boolean inTransaction;
+  private final List<Change> pending = new ArrayList<>();
+  private Safety safety = Safety.SYNCED;
+
+  @SuppressWarnings("ArrayRecordComponent")
+  private record Change(String sql, Object... values) {}
+
+  /** Of the commits so far. */
+  private enum Safety {
+    SYNCED,
+    UNSYNCED,
+    /** A sync has failed, and the system will not try those pages again. */
+    DOUBTFUL
+  }
 
   private SqliteBlockStore(Path file, Session writer, Session reader) {
     this.file = file;
@@ -33,10 +56,11 @@ public final class SqliteBlockStore implements BlockStore {
     var store = new SqliteBlockStore(file, new Session(file), new Session(file));
     try {
       for (Shelf shelf : Shelf.values()) {
-        store.change(
-            "CREATE TABLE IF NOT EXISTS "
-                + shelf
-                + " (key INTEGER PRIMARY KEY, block BLOB NOT NULL)");
+        store.pending.add(
+            new Change(
+                "CREATE TABLE IF NOT EXISTS "
+                    + shelf
+                    + " (key INTEGER PRIMARY KEY, block BLOB NOT NULL)"));
       }
       store.sync();
       store.checkPages();
@@ -50,8 +74,7 @@ public final class SqliteBlockStore implements BlockStore {
   @Override
   public byte @Nullable [] get(Shelf shelf, long key) {
     synchronized (reader) {
-      try (ResultSet row =
-          reader.bind("SELECT block FROM " + shelf + " WHERE key = ?", key).executeQuery()) {
+      try (ResultSet row = reader.bind(GET.get(shelf.ordinal()), key).executeQuery()) {
         return row.next() ? blockOf(row, 1) : null;
       } catch (SQLException e) {
         throw reader.failed("read", e);
@@ -73,18 +96,39 @@ public final class SqliteBlockStore implements BlockStore {
 
   @Override
   public void put(Shelf shelf, long key, byte[] block) {
-    change("INSERT OR REPLACE INTO " + shelf + " VALUES (?, ?)", key, block);
+    pending.add(new Change(PUT.get(shelf.ordinal()), key, block));
   }
 
   @Override
   public void clear(Shelf shelf) {
-    change("DELETE FROM " + shelf);
+    pending.add(new Change("DELETE FROM " + shelf));
+  }
+
+  @Override
+  public void commit() {
+    apply(SynchronousMode.NORMAL);
+    safety = Safety.UNSYNCED;
   }
 
   @Override
   public void sync() {
-    change("COMMIT");
-    inTransaction = false;
+    if (!pending.isEmpty() || safety == Safety.DOUBTFUL) apply(SynchronousMode.FULL);
+    else if (safety == Safety.UNSYNCED) syncJournal();
+    safety = Safety.SYNCED;
+  }
+
+  /** SQLite syncs only with a commit. It holds no lock on this file that closing could release. */
+  private void syncJournal() {
+    try (var journal = FileChannel.open(Path.of(file + "-wal"), StandardOpenOption.WRITE)) {
+      journal.force(false);
+    } catch (IOException e) {
+      safety = Safety.DOUBTFUL;
+      throw new StorageException("Cannot sync %s: %s. Check the disk.".formatted(file, e), e);
+    }
+  }
+
+  private static List<String> forEachShelf(String sql) {
+    return Stream.of(Shelf.values()).map(sql::formatted).toList();
   }
 
   /**
@@ -107,15 +151,19 @@ public final class SqliteBlockStore implements BlockStore {
     return Objects.requireNonNullElse(row.getBytes(column), new byte[0]);
   }
 
-  private void change(String sql, Object... values) {
+  private void apply(SynchronousMode syncing) {
     synchronized (writer) {
       try {
-        if (!inTransaction) writer.bind("BEGIN IMMEDIATE").executeUpdate();
-        inTransaction = true;
-        writer.bind(sql, values).executeUpdate();
+        // It copies the journal's pages into the database, and syncs that.
+        if (safety == Safety.DOUBTFUL) writer.run("PRAGMA wal_checkpoint(TRUNCATE)");
+        writer.setSyncing(syncing);
+        writer.bind("BEGIN IMMEDIATE").executeUpdate();
+        for (Change change : pending) writer.bind(change.sql, change.values).executeUpdate();
+        writer.bind("COMMIT").executeUpdate();
       } catch (SQLException e) {
-        inTransaction = false;
         throw writer.failed("write to", e);
+      } finally {
+        pending.clear();
       }
     }
   }
@@ -124,7 +172,7 @@ public final class SqliteBlockStore implements BlockStore {
   public void close() {
     try (writer;
         reader) {
-      inTransaction = false;
+      pending.clear();
     } catch (SQLException e) {
       throw new StorageException("Cannot close %s: %s".formatted(file, e.getMessage()), e);
     }
@@ -135,6 +183,7 @@ public final class SqliteBlockStore implements BlockStore {
     private final Path file;
     private final Map<String, PreparedStatement> statements = new HashMap<>();
     private @Nullable Connection connection;
+    private SynchronousMode syncing = SynchronousMode.FULL;
     private boolean closed;
 
     Session(Path file) {
@@ -142,15 +191,30 @@ public final class SqliteBlockStore implements BlockStore {
     }
 
     PreparedStatement bind(String sql, Object... values) throws SQLException {
-      if (closed) throw new IllegalStateException("The pond is closed.");
-      if (connection == null) connection = Sqlite.connect(file, SynchronousMode.FULL);
       PreparedStatement statement = statements.get(sql);
       if (statement == null) {
-        statement = connection.prepareStatement(sql);
+        statement = connection().prepareStatement(sql);
         statements.put(sql, statement);
       }
       for (int i = 0; i < values.length; i++) statement.setObject(i + 1, values[i]);
       return statement;
+    }
+
+    void setSyncing(SynchronousMode mode) throws SQLException {
+      if (mode != syncing) run("PRAGMA synchronous = " + mode);
+      syncing = mode;
+    }
+
+    void run(String pragma) throws SQLException {
+      try (Statement statement = connection().createStatement()) {
+        statement.execute(pragma);
+      }
+    }
+
+    private Connection connection() throws SQLException {
+      if (closed) throw new IllegalStateException("The pond is closed.");
+      if (connection == null) connection = Sqlite.connect(file, syncing);
+      return connection;
     }
 
     /** Some errors roll a transaction back and some do not. Disconnecting always does. */

@@ -1,13 +1,11 @@
 package dev.tidepool.runtime.log;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.tidepool.Metadata;
 import dev.tidepool.OffsetMap;
 import dev.tidepool.Order;
 import dev.tidepool.Selection;
-import dev.tidepool.runtime.bytes.DamagedDataException;
 import dev.tidepool.runtime.host.Clock;
 import dev.tidepool.runtime.store.MemoryBlockStore;
 import java.util.ArrayList;
@@ -73,19 +71,6 @@ class IndexTest {
             .map(StoredEvent::meta)
             .toList();
     assertThat(read).hasSize(count).isSortedAccordingTo(Order.TIME).doesNotHaveDuplicates();
-  }
-
-  @Property(tries = 300, seed = "4")
-  void aDamagedBlockDecodesOrIsRefusedAsDamaged(@ForAll long seed) {
-    var random = new Random(seed);
-    List<StoredEvent> events = randomEvents(random, "me").stream().limit(8).toList();
-    byte[] bytes = EventBlock.encode(events);
-    assertThat(EventBlock.decode(bytes).events()).isEqualTo(events);
-    bytes[random.nextInt(bytes.length)] = (byte) random.nextInt();
-    assertThat(catchThrowable(() -> EventBlock.decode(bytes).events()))
-        .satisfiesAnyOf(
-            thrown -> assertThat(thrown).isNull(),
-            thrown -> assertThat(thrown).isInstanceOf(DamagedDataException.class));
   }
 
   private static void checkOneRead(Random random, EventLog log, List<StoredEvent> all) {

@@ -12,6 +12,7 @@ import dev.tidepool.runtime.bytes.DamagedDataException;
 import dev.tidepool.runtime.bytes.Frames;
 import dev.tidepool.runtime.horizon.Fact;
 import dev.tidepool.runtime.horizon.SwarmClock;
+import dev.tidepool.runtime.log.EventBlock;
 import dev.tidepool.runtime.log.Span;
 import dev.tidepool.runtime.log.StoredEvent;
 import dev.tidepool.runtime.log.StreamEnd;
@@ -69,6 +70,7 @@ class MessageCodecTest {
       Message read;
       try {
         read = new MessageCodec().decode(Frames.plain(body));
+        if (read instanceof Message.Events events) events.blocks().forEach(EventBlock::events);
       } catch (DamagedDataException refused) {
         continue;
       }
@@ -100,7 +102,7 @@ class MessageCodecTest {
         new Message.Expand(List.of(range, Catalogue.Range.ALL)),
         new Message.News(ends, facts(random)),
         new Message.Want(List.of(new StreamEnd(OTHER, Message.Want.NOTHING), ends.get(0))),
-        new Message.Events(events(random)),
+        new Message.Events(EventBlock.pack(events(random))),
         new Message.Ping(random.nextLong(), random.nextBoolean()),
         new Message.Pong(
             random.nextLong(), new SwarmClock.Reading(random.nextLong(), random.nextLong(), 2)),

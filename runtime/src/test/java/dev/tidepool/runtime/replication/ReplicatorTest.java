@@ -246,6 +246,25 @@ class ReplicatorTest {
   }
 
   @Test
+  void aReceiverShowsEventsBeforeItsSyncAndFetchesThemAgainIfThatNeverEnds() {
+    End link = network.link(a, b);
+    network.runUntilQuiet();
+    b.disk.failAfter(0);
+    a.publish(2, 10);
+    network.runFor(Duration.ofSeconds(1));
+    assertThat(b.events()).hasSize(2);
+    link.close();
+    b.disk.cutPower();
+
+    Node restarted = network.start(b.disk);
+    assertThat(restarted.events()).isEmpty();
+    network.link(a, restarted);
+    network.runFor(Duration.ofSeconds(1));
+
+    assertThat(restarted.events()).isEqualTo(a.events());
+  }
+
+  @Test
   void aRestoredNodeGetsItsOwnOldEventsBackThroughARelay() {
     var backup = new MemoryBlockStore();
     a.disk.forEach(
@@ -270,14 +289,14 @@ class ReplicatorTest {
   void whatCouldNotBeStoredIsAskedForAgain() {
     End link = network.link(a, b);
     network.runUntilQuiet();
-    b.disk.failAfter(0);
+    b.disk.limitTo(0);
     a.publish(1, 10);
     network.runFor(Duration.ofSeconds(10));
     assertThat(link.up).isTrue();
     assertThat(b.events()).isEmpty();
-    assertThat(network.problems).anyMatch(problem -> problem.contains("disk has failed"));
+    assertThat(network.problems).anyMatch(problem -> problem.contains("disk is full"));
 
-    b.disk.cutPower();
+    b.disk.limitTo(Long.MAX_VALUE);
     network.runUntilQuiet();
     assertThat(b.events()).hasSize(1);
   }

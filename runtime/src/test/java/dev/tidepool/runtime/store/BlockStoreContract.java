@@ -51,6 +51,19 @@ abstract class BlockStoreContract {
   }
 
   @Test
+  void aCommitShowsAtOnceAndALaterSyncKeepsIt() {
+    store.put(Shelf.TAIL, 1, new byte[] {1});
+    store.commit();
+    assertThat(store.get(Shelf.TAIL, 1)).containsExactly(1);
+
+    store.sync();
+    store.close();
+    store = open();
+
+    assertThat(store.get(Shelf.TAIL, 1)).containsExactly(1);
+  }
+
+  @Test
   void aShelfIsVisitedByAscendingKeyAndAPutReplaces() {
     for (long key : new long[] {1L << 40, 3, 20, 3}) store.put(Shelf.SEGMENTS, key, new byte[] {1});
     store.sync();

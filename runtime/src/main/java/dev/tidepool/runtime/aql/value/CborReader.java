@@ -3,6 +3,7 @@ package dev.tidepool.runtime.aql.value;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonParser;
+import dev.tidepool.runtime.bytes.Cbor;
 import dev.tidepool.runtime.codec.Payloads;
 import java.io.IOException;
 import java.math.BigDecimal;
@@ -20,22 +21,11 @@ import org.jspecify.annotations.Nullable;
 final class CborReader {
   private static final int UNSIGNED = 0;
   private static final int NEGATIVE = 1;
-  private static final int BYTES = 2;
-  private static final int TEXT = 3;
-  private static final int ARRAY = 4;
-  private static final int MAP = 5;
-  private static final int TAG = 6;
 
   private static final int FALSE = 0xf4;
   private static final int TRUE = 0xf5;
   private static final int NULL = 0xf6;
   private static final int DOUBLE = 0xfb;
-  private static final int BREAK = 0xff;
-
-  /** The length of an item that runs until a break. */
-  private static final long OPEN = -1;
-
-  private static final int MAX_DEPTH = 1_000;
 
   private final byte[] bytes;
   private int position;
@@ -45,17 +35,17 @@ final class CborReader {
   }
 
   boolean isAtArray() {
-    return peek() >> 5 == ARRAY;
+    return peek() >> 5 == Cbor.ARRAY;
   }
 
   boolean isAtContainer() {
-    return isAtArray() || peek() >> 5 == MAP;
+    return isAtArray() || peek() >> 5 == Cbor.MAP;
   }
 
   @Nullable Value field(Key key) {
     for (long left = readHead(); hasMore(left); left--) {
       if (readsAs(key)) return read();
-      skip(0);
+      skip();
     }
     return null;
   }
@@ -64,7 +54,7 @@ final class CborReader {
     long at = 0;
     for (long left = readHead(); hasMore(left); left--) {
       if (at++ == index) return read();
-      skip(0);
+      skip();
     }
     return null;
   }
@@ -83,7 +73,7 @@ final class CborReader {
     if (first >> 5 == NEGATIVE && argument >= 0) {
       return new Value.Exact(BigDecimal.valueOf(~argument), true);
     }
-    if (first >> 5 == TEXT && argument != OPEN) {
+    if (first >> 5 == Cbor.TEXT && argument != Cbor.OPEN) {
       return new Value.Text(new String(bytes, pass(argument), (int) argument, UTF_8));
     }
     if (first == DOUBLE) return new Value.Real(Double.longBitsToDouble(argument));
@@ -92,7 +82,7 @@ final class CborReader {
 
     position = start;
     boolean isContainer = isAtContainer();
-    skip(0);
+    skip();
     // A copy, so that a small part does not keep a large payload in memory.
     if (isContainer) return new Encoded(Arrays.copyOfRange(bytes, start, position));
     try (JsonParser in = Payloads.CBOR.createParser(bytes, start, position - start)) {
@@ -126,53 +116,33 @@ final class CborReader {
 
   private boolean readsAs(Key key) {
     int first = peek();
-    if (first >> 5 != TEXT || (first & 31) == 31) return read().equals(key.value());
+    if (first >> 5 != Cbor.TEXT || (first & 31) == 31) return read().equals(key.value());
     int start = pass(readHead());
     return key.isSpelledBy(bytes, start, position);
   }
 
-  /** Small enough to inline for the commonest item, a short text. */
-  private void skip(int depth) {
-    int length = peek() - (TEXT << 5);
-    if (length >= 0 && length < 24) pass(1L + length);
-    else skipOther(depth);
+  private void skip() {
+    moveTo(Cbor.endOf(bytes, position));
   }
 
-  private void skipOther(int depth) {
-    if (depth > MAX_DEPTH) throw damaged();
-    int type = peek() >> 5;
-    long argument = readHead();
-    if (type == TAG) {
-      skip(depth + 1);
-    } else if ((type == BYTES || type == TEXT) && argument != OPEN) {
-      pass(argument);
-    } else if (type >= BYTES && type <= MAP) {
-      for (long left = argument; hasMore(left); left--) {
-        skip(depth + 1);
-        if (type == MAP) skip(depth + 1);
-      }
-    }
+  private void moveTo(int next) {
+    if (next == Cbor.BROKEN) throw damaged();
+    position = next;
   }
 
-  /** Counting down from {@link #OPEN} stays negative, and then the break decides. */
+  /** Counting down from {@link Cbor#OPEN} stays negative, and then the break decides. */
   private boolean hasMore(long left) {
     if (left >= 0) return left > 0;
-    if (peek() != BREAK) return true;
+    if ((byte) peek() != Cbor.BREAK) return true;
     position++;
     return false;
   }
 
   /** The number that an item's first bytes hold: its value, length or count. */
   private long readHead() {
-    int info = peek() & 31;
-    position++;
-    if (info < 24) return info;
-    if (info == 31) return OPEN;
-    long argument = 0;
-    for (int i = pass(1L << (info - 24)); i < position; i++) {
-      argument = argument << 8 | Byte.toUnsignedLong(bytes[i]);
-    }
-    return argument;
+    int start = position;
+    moveTo(Cbor.endOfHead(bytes, start));
+    return Cbor.argument(bytes, start, position);
   }
 
   private int peek() {
