@@ -21,6 +21,28 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class CopiedDiskTest {
+  @Test
+  void s1_whatARestoredNodeHasLostDoesNotComeTooLateFromAThird() {
+    Simulation swarm = Simulation.withSeed(1).start("a", "b", "c");
+    Disk backup = swarm.node("a").backup();
+    swarm.cutOff("b");
+    var random = new Random(1);
+    for (int i = 0; i < 40; i++)
+      swarm
+          .pond("a")
+          .publish(Tags.named("bulk").event(random.longs(4_000).boxed().toList()))
+          .join();
+    swarm.runFor(Duration.ofSeconds(10)).node("a").stop();
+    swarm.heal().cutOff("c").node("a").restore(backup).start();
+    Metadata later = add(swarm.runFor(Duration.ofSeconds(10)), "b", 1);
+
+    swarm.runFor(Duration.ofSeconds(10)).faults(new FaultRates(1, 0, 0, 0, Duration.ofMillis(200)));
+    swarm.heal().runUntilQuiet();
+
+    assertSettledEverywhere(swarm, later);
+    assertThat(statusOn(swarm, "b").breaks()).isZero();
+  }
+
   private final Simulation line =
       Simulation.withSeed(1).topology(Topology.LINE).start("a", "b", "c");
 

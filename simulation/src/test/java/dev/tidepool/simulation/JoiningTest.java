@@ -5,10 +5,14 @@ import static dev.tidepool.simulation.Journals.assertAllHold;
 import static dev.tidepool.simulation.Journals.assertSettledEverywhere;
 import static dev.tidepool.simulation.Journals.entriesOn;
 import static dev.tidepool.simulation.Journals.holdingBack;
+import static dev.tidepool.simulation.Journals.isSettledOn;
 import static dev.tidepool.simulation.Journals.names;
+import static dev.tidepool.simulation.Journals.seenFrom;
+import static dev.tidepool.simulation.Journals.statusOn;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tidepool.Metadata;
+import dev.tidepool.Order;
 import dev.tidepool.SwarmStatus.Reach;
 import java.time.Duration;
 import java.util.List;
@@ -16,6 +20,43 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class JoiningTest {
+  @Test
+  void twoNewNodesThatMeetOnlyEachOtherWaitForTheSwarm() {
+    Simulation swarm = Simulation.withSeed(1).start("a", "b");
+    Metadata old = add(swarm, "a", 1);
+    swarm.runUntilQuiet();
+    List<SimulatedNode> devices = List.of(swarm.add("x", "a"), swarm.add("y", "x"));
+    swarm.cutOff("x", "y");
+    devices.forEach(SimulatedNode::start);
+    add(swarm, "x", 2);
+    swarm.runFor(Duration.ofMinutes(1));
+
+    assertThat(isSettledOn(swarm, "y", old, Order.LOG)).isFalse();
+    assertThat(seenFrom(swarm, "y", "x").problems())
+        .singleElement()
+        .asString()
+        .contains("until a has answered");
+
+    assertSettledEverywhere(swarm.heal().runUntilQuiet(), old);
+    assertThat(statusOn(swarm, "x").breaks() + statusOn(swarm, "y").breaks()).isZero();
+    assertThat(seenFrom(swarm, "y", "x").problems()).isEmpty();
+  }
+
+  @Test
+  void aNewNodeWhoseNamedPeerIsGoneSettlesOnceTheSwarmFindsIt() {
+    Simulation swarm = Simulation.withSeed(1).start("a", "b");
+    swarm.add("gone");
+    SimulatedNode device = swarm.add("x", "gone");
+    Disk member = swarm.node("b").backup();
+    swarm.node("b").stop();
+    swarm.add("b2", "a", "x").restore(member).start();
+    device.start();
+
+    Metadata event = add(swarm.runFor(Duration.ofSeconds(5)), "x", 1);
+
+    assertSettledEverywhere(swarm.runFor(Duration.ofSeconds(5)), event);
+  }
+
   @Test
   void nodesLearnEachOtherFromOnePeerAndRememberThemWhenItIsGone() {
     Simulation swarm = Simulation.withSeed(1).joiningThrough("hub").start("hub", "a", "b", "c");

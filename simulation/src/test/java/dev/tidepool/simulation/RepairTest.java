@@ -135,7 +135,8 @@ class RepairTest {
     write("a", 150);
     swarm.runUntilQuiet().cutOff("a");
     List<Long> blocks = blocksOn("a");
-    for (long block : blocks.subList(0, 20)) flip("b", Shelf.BLOCKS, block);
+    List<Long> ofB = blocksOn("b");
+    for (int i = 0; ofB.get(i + 1) <= blocks.get(20); i++) flip("b", Shelf.BLOCKS, ofB.get(i));
     for (long block : blocks) flip("a", Shelf.BLOCKS, block);
     swarm.nodes().forEach(SimulatedNode::restart);
     scrub("a");

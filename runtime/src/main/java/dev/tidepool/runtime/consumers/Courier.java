@@ -8,7 +8,9 @@ import dev.tidepool.Delivery;
 import dev.tidepool.DurableConsumer;
 import dev.tidepool.runtime.delivery.Ongoing;
 import dev.tidepool.runtime.delivery.Replies;
+import dev.tidepool.runtime.log.DamagedLogException;
 import dev.tidepool.runtime.twins.Habitat;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -74,7 +76,9 @@ final class Courier<E> extends Ongoing {
     } catch (Throwable thrown) { // Errors too: whatever it was, the event is still owed.
       if (!hasEnded()) {
         pausing = true;
-        host.schedule(retries.failed(thrown), this::resume);
+        Duration pause = retries.failed(thrown);
+        if (thrown instanceof DamagedLogException damage) damage.whenMended(this::resume);
+        else host.schedule(pause, this::resume);
       }
     } finally {
       leave();

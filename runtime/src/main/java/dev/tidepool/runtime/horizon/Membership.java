@@ -54,7 +54,7 @@ public final class Membership implements LogWriter.Listener {
   private boolean followsTime;
   private boolean unsaved;
   private boolean inTurn;
-  private boolean recovering;
+  private boolean heldBack;
   private boolean closing;
   private long turnAtNanos = Urgency.NEVER;
   private long notBeforeNanos = Long.MIN_VALUE;
@@ -83,6 +83,7 @@ public final class Membership implements LogWriter.Listener {
     if (!alone) StreamEnd.in(on.log().offsets()).forEach(roster.authors::note);
     if (enrolment.readOnly()) on.writer().makeReadOnly();
     unsaved = alone != stored.alone();
+    heldBack = !alone && !on.settled().hasBegun();
   }
 
   public Ground ground() {
@@ -199,12 +200,12 @@ public final class Membership implements LogWriter.Listener {
   }
 
   /**
-   * While a peer holds events of this node that a restore has lost, the node neither promises nor
-   * settles: nobody's promise covers them.
+   * Keeps the node from promising and settling, while it knows that it lacks events which nobody's
+   * promise covers: its own after a restore, or those of the swarm that it has yet to find.
    */
-  public synchronized void noteRecovering(boolean lacksOwnEvents) {
-    if (recovering && !lacksOwnEvents) turnSoon();
-    recovering = lacksOwnEvents;
+  public synchronized void holdBack(boolean holds) {
+    if (heldBack && !holds) turnSoon();
+    heldBack = holds;
   }
 
   /**
@@ -339,7 +340,7 @@ public final class Membership implements LogWriter.Listener {
     boolean changesId = self.isClone();
     boolean promises =
         changesId
-            || (!recovering
+            || (!heldBack
                 && urgency.dueNanos() != Urgency.NEVER
                 && (closing || urgency.dueNanos() <= on.clock().monotonicNanos()));
     if (promises) {
@@ -347,10 +348,10 @@ public final class Membership implements LogWriter.Listener {
       urgency.promised(floor);
       roster.recountRetired().forEach(standing -> learn(standing, null));
     }
-    if (!recovering) turnAt(urgency.dueNanos());
+    if (!heldBack) turnAt(urgency.dueNanos());
     Horizon shown = on.settled().horizon();
     Horizon allowed = alone ? floor : roster.horizon(on.log().nodeId(), floor);
-    boolean settles = alone || (roster.members().size() > 1 && !recovering && !changesId);
+    boolean settles = alone || (roster.members().size() > 1 && !heldBack && !changesId);
     var row = new RosterRow(settles ? shown.max(allowed) : shown, floor, alone);
     if (!promises && !unsaved && row.horizon().equals(shown)) return null;
     var turn = new Turn(row, row.encode(roster), promises, changesId, List.copyOf(decisions));

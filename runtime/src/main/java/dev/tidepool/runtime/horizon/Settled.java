@@ -13,6 +13,11 @@ public final class Settled {
   private final Set<Runnable> watchers = new LinkedHashSet<>();
   private volatile Horizon horizon = Horizon.NONE;
 
+  /** Whether the node has ever settled a time. In a swarm, it does so soon after it has joined. */
+  public boolean hasBegun() {
+    return horizon().timeMicros() != Long.MIN_VALUE;
+  }
+
   public Horizon horizon() {
     return horizon;
   }

@@ -16,8 +16,9 @@ sealed interface Message {
    *
    * @param stream the one that the sender writes to, which also names this run of it
    * @param yourAddress where the sender sees the receiver
+   * @param hasSettled whether the sender has a horizon, and so belongs to a swarm that is under way
    */
-  record Hello(String stream, String yourAddress) implements Message {}
+  record Hello(String stream, String yourAddress, boolean hasSettled) implements Message {}
 
   /** Tells what the sender holds: few streams by their ends, and many by the digests of ranges. */
   record Survey(List<StreamEnd> ends, List<Catalogue.Summary> summaries) implements Message {}

@@ -50,6 +50,7 @@ final class MessageCodec {
       out.writeNumber(HELLO);
       written.write(hello.stream(), out);
       out.writeText(hello.yourAddress());
+      out.writeFlag(hello.hasSettled());
     } else if (message instanceof Message.Survey survey) {
       out.writeNumber(SURVEY);
       write(survey.ends(), out);
@@ -103,7 +104,7 @@ final class MessageCodec {
           case EVENTS -> readEvents(in);
           case NEWS -> new Message.News(readEnds(in), in.readList(() -> FactCodec.read(read, in)));
           case WANT -> new Message.Want(readEnds(in));
-          case HELLO -> new Message.Hello(read.read(in), in.readText());
+          case HELLO -> new Message.Hello(read.read(in), in.readText(), in.readFlag());
           case SURVEY ->
               new Message.Survey(
                   readEnds(in),

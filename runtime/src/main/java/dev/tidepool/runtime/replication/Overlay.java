@@ -62,6 +62,11 @@ final class Overlay {
     if (searched.isEmpty()) searchAtNanos = Channel.NEVER;
   }
 
+  /** Another node may now have one that was this node's. */
+  void onOwnAddressChanged() {
+    ownAddresses.clear();
+  }
+
   /** This node has answered its own call. */
   void onOwnAddress(String address) {
     ownAddresses.add(address);

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tidepool.runtime.bytes.DamagedDataException;
 import dev.tidepool.runtime.horizon.Contact;
+import dev.tidepool.runtime.horizon.Fact;
 import dev.tidepool.runtime.horizon.Ground;
 import dev.tidepool.runtime.horizon.LinkMap;
 import dev.tidepool.runtime.horizon.Membership;
@@ -58,10 +59,11 @@ public final class Replicator implements Transport.Listener, Transport.Directory
   private final Repair repair;
   private final ClockWatch clocks;
   private final Overlay overlay;
+  private final Introduction introduction;
   private String ownStream;
   private List<String> ownAddresses = List.of();
   private long plannedFor = -1;
-  private boolean recovering;
+  private boolean holdsBack;
 
   /**
    * @param wake is called on any thread, and only arranges for a call of {@link #work}
@@ -79,6 +81,9 @@ public final class Replicator implements Transport.Listener, Transport.Directory
     repair = new Repair(on, peers.values(), wake);
     clocks = new ClockWatch(clock);
     overlay = new Overlay(joining, on.random());
+    introduction = new Introduction(joining.named(), on.settled(), on.problems());
+    holdsBack = !introduction.isMade();
+    membership.holdBack(holdsBack);
     ownStream = log.ownStream();
     membership.onNews(wake);
     on.writer()
@@ -95,7 +100,7 @@ public final class Replicator implements Transport.Listener, Transport.Directory
     noteCommits();
     var peer = new Peer(link, log, clock, traffic);
     peers.put(link, peer);
-    peer.send(new Message.Hello(ownStream, link.address()));
+    greet(peer);
     peer.send(catalogue.opening());
   }
 
@@ -127,7 +132,7 @@ public final class Replicator implements Transport.Listener, Transport.Directory
     boolean progress = false;
     for (Peer peer : peers.values()) progress |= guarded(peer, () -> receive(peer, nowNanos));
     sources.review(nowNanos);
-    noteRecovery();
+    hearFacts();
     rounds.work();
     repair.work();
     clocks.work();
@@ -256,9 +261,13 @@ public final class Replicator implements Transport.Listener, Transport.Directory
 
   private void onHello(Peer peer, Message.Hello hello) {
     plannedFor = -1;
+
     if (hello.stream().equals(ownStream)) {
       String dialled = peer.link.dialled();
-      if (dialled != null) overlay.onOwnAddress(dialled);
+      if (dialled != null) {
+        overlay.onOwnAddress(dialled);
+        introduction.onMet(peer.link, false);
+      }
       // The answering end keeps the channel going, until the other has learnt whom it has reached.
       peer.isThisNode = true;
       peer.abandoned = dialled != null;
@@ -283,29 +292,23 @@ public final class Replicator implements Transport.Listener, Transport.Directory
     peer.surveyed = true;
     peer.ahead(catalogue).forEach(offer -> sources.onOffer(offer, nowNanos));
     followAuthor(peer);
-    hear(peer);
   }
 
   private void onNews(Peer peer, Message.News news, long nowNanos) {
     noteEnds(peer, news.ends(), nowNanos);
     clocks.onNews(peer);
     peer.unheard.addAll(news.facts());
-    if (peer.surveyed) hear(peer);
   }
 
   private void noteEnds(Peer peer, List<StreamEnd> ends, long nowNanos) {
     for (StreamEnd held : ends) {
       peer.noteHeld(held);
+      peer.unheard.noteHeld(held);
       if (peer.surveyed) sources.onOffer(held, nowNanos);
       // It takes this node to hold the same until it is told otherwise.
       else if (held.end() > catalogue.endOf(held.stream()))
         peer.newsletter.add(held.stream(), false);
     }
-  }
-
-  private void hear(Peer peer) {
-    noteRecovery();
-    membership.hear(peer.unheard.take(!recovering), peer.newsletter);
   }
 
   private void onEvents(Peer peer, Message.Events events) {
@@ -344,21 +347,36 @@ public final class Replicator implements Transport.Listener, Transport.Directory
     }
   }
 
-  private void noteRecovery() {
-    if (recovering == sources.lacksOwnEvents()) return;
-    recovering = !recovering;
-    membership.noteRecovering(recovering);
-    if (recovering) return;
-    for (Peer peer : greeted()) {
-      if (peer.surveyed) hear(peer);
+  /** Not before the end of a peer's survey, which may show that this node has lost events. */
+  private void hearFacts() {
+    boolean recovering = sources.lacksOwnEvents();
+    if (recovering) holdBack(true);
+    for (Peer peer : peers.values()) {
+      if (!peer.surveyed || peer.abandoned || peer.unheard.isEmpty()) continue;
+      List<Fact> facts = peer.unheard.take(catalogue, !recovering);
+      if (facts.isEmpty()) continue;
+      membership.hear(facts, peer.newsletter);
+      introduction.onMet(peer.link, requireNonNull(peer.hello()).hasSettled());
     }
+    holdBack(recovering || !introduction.isMade());
+  }
+
+  private void holdBack(boolean holds) {
+    if (holds != holdsBack) membership.holdBack(holds);
+    holdsBack = holds;
   }
 
   private void noteNewId() {
     if (ownStream.equals(log.ownStream())) return;
     ownStream = log.ownStream();
     plannedFor = -1;
-    for (Peer peer : peers.values()) peer.send(new Message.Hello(ownStream, peer.link.address()));
+    peers.values().forEach(this::greet);
+  }
+
+  private void greet(Peer peer) {
+    peer.send(
+        new Message.Hello(
+            ownStream, peer.link.address(), membership.ground().settled().hasBegun()));
   }
 
   private void planLinks(long nowNanos) {
@@ -367,8 +385,11 @@ public final class Replicator implements Transport.Listener, Transport.Directory
     plannedFor = changes;
     List<Peer> linked = greeted();
     List<String> nodeIds = linked.stream().map(Peer::nodeId).distinct().sorted().toList();
-    if (joining.listens() && (!linked.isEmpty() || ownAddresses.isEmpty()))
-      ownAddresses = addressesAsSeenBy(linked);
+    if (joining.listens() && (!linked.isEmpty() || ownAddresses.isEmpty())) {
+      List<String> seen = addressesAsSeenBy(linked);
+      if (!seen.containsAll(ownAddresses)) overlay.onOwnAddressChanged();
+      ownAddresses = seen;
+    }
     membership.describeLinks(ownAddresses, nodeIds);
     List<Contact> contacts = joining.onlyNamed() ? List.of() : membership.contacts();
     overlay.plan(log.nodeId(), linked, new LinkMap(log.nodeId(), nodeIds, contacts), nowNanos);

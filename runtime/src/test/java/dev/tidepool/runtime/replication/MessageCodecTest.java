@@ -97,7 +97,7 @@ class MessageCodecTest {
     var ends = List.of(new StreamEnd(STREAM, random.nextInt(1_000)), new StreamEnd(OTHER, 1));
     var range = new Catalogue.Range(8, random.nextInt(256));
     return List.of(
-        new Message.Hello(STREAM, "127.0.0.1:4001"),
+        new Message.Hello(STREAM, "127.0.0.1:4001", random.nextBoolean()),
         new Message.Survey(ends, List.of(new Catalogue.Summary(range, random.nextLong()))),
         new Message.Expand(List.of(range, Catalogue.Range.ALL)),
         new Message.News(ends, facts(random)),
