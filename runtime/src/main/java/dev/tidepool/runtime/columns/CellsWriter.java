@@ -87,7 +87,8 @@ public final class CellsWriter {
   private long[][] lengthsAndWords() {
     var columns = new long[2 + Math.max(0, longest - 1) / Long.BYTES][];
     for (int i = 0; i < columns.length; i++) columns[i] = new long[count];
-    for (int row = 0; row < count; row++) columns[0][row] = bounds[2 * row + 1] - bounds[2 * row];
+    for (int row = 0; row < count; row++)
+      columns[0][row] = (long) bounds[2 * row + 1] - bounds[2 * row];
     for (int word = 1; word < columns.length; word++) {
       long[] column = columns[word];
       int skip = (word - 1) * Long.BYTES;
@@ -115,7 +116,7 @@ public final class CellsWriter {
         firstRows[entries++] = row;
         slots[slot] = entries;
       }
-      entryOfRow[row] = slots[slot] - 1;
+      entryOfRow[row] = slots[slot] - 1L;
     }
     return Arrays.copyOf(firstRows, entries);
   }
