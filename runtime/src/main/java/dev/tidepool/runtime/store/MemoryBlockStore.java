@@ -1,5 +1,7 @@
 package dev.tidepool.runtime.store;
 
+import java.util.SortedMap;
+
 import dev.tidepool.runtime.store.BlockStore.Shelf;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -18,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * rot.
  */
 public final class MemoryBlockStore implements BlockStore {
-  private final Map<Shelf, TreeMap<Long, byte[]>> shelves = new EnumMap<>(Shelf.class);
+  private final Map<Shelf, SortedMap<Long, byte[]>> shelves = new EnumMap<>(Shelf.class);
   private final List<Runnable> pending = new ArrayList<>();
   private final Deque<Runnable> undoAtPowerCut = new ArrayDeque<>();
   private long pendingBytes;
@@ -88,7 +90,7 @@ public final class MemoryBlockStore implements BlockStore {
   public synchronized void clear(Shelf shelf) {
     pending.add(
         () -> {
-          TreeMap<Long, byte[]> before = blocks(shelf);
+          SortedMap<Long, byte[]> before = blocks(shelf);
           shelves.remove(shelf);
           undoAtPowerCut.push(() -> shelves.put(shelf, before));
         });
@@ -128,7 +130,7 @@ public final class MemoryBlockStore implements BlockStore {
     return Stream.of(chosen).flatMap(shelf -> blocks(shelf).entrySet().stream()).toList();
   }
 
-  private TreeMap<Long, byte[]> blocks(Shelf shelf) {
+  private SortedMap<Long, byte[]> blocks(Shelf shelf) {
     return shelves.computeIfAbsent(shelf, unused -> new TreeMap<>());
   }
 }
