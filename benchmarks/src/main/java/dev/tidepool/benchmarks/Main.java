@@ -3,23 +3,28 @@ package dev.tidepool.benchmarks;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tidepool.benchmarks.harness.Bench;
+import dev.tidepool.benchmarks.harness.Options;
 import dev.tidepool.benchmarks.harness.Report;
 import dev.tidepool.benchmarks.harness.Workload;
 import dev.tidepool.benchmarks.workloads.CatchUp;
 import dev.tidepool.benchmarks.workloads.Consuming;
+import dev.tidepool.benchmarks.workloads.Disk;
 import dev.tidepool.benchmarks.workloads.Http;
+import dev.tidepool.benchmarks.workloads.Idle;
 import dev.tidepool.benchmarks.workloads.Ingest;
 import dev.tidepool.benchmarks.workloads.LateEvent;
 import dev.tidepool.benchmarks.workloads.Latency;
 import dev.tidepool.benchmarks.workloads.LiveTwins;
+import dev.tidepool.benchmarks.workloads.Memory;
 import dev.tidepool.benchmarks.workloads.Queries;
 import dev.tidepool.benchmarks.workloads.Reconnect;
+import dev.tidepool.benchmarks.workloads.SmallDevice;
+import dev.tidepool.benchmarks.workloads.Start;
 import dev.tidepool.benchmarks.workloads.Wake;
 import dev.tidepool.node.cli.BadInputException;
 import dev.tidepool.node.cli.Errors;
 import java.io.IOException;
 import java.io.PrintWriter;
-import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -27,6 +32,7 @@ import java.util.concurrent.Callable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -44,26 +50,25 @@ public final class Main implements Callable<Integer> {
       List.of(
           new Ingest(),
           new LiveTwins(),
-          new Wake(),
+          Wake.dense(),
+          Wake.sparse(),
           new LateEvent(),
           new Reconnect(),
           new CatchUp(),
           new Latency(),
+          new Disk(),
+          new Memory(),
+          new Idle(),
           new Queries(),
           new Http(),
+          new Start(),
+          new SmallDevice(),
           new Consuming());
 
-  @Option(names = "--quick", description = "Fewer rounds, and smaller ones.")
-  boolean quick;
+  @Mixin Options options = new Options();
 
   @Option(names = "--json", description = "Prints a JSON list in place of the table.")
   boolean json;
-
-  @Option(
-      names = "--folder",
-      paramLabel = "DIR",
-      description = "Where data is written, and then removed. Default: benchmarks/target.")
-  Path folder = Path.of("target");
 
   @Option(
       names = {"-h", "--help"},
@@ -114,9 +119,11 @@ public final class Main implements Callable<Integer> {
             : names.stream().distinct().map(this::named).toList();
     var report = new Report();
     boolean allRan = true;
+    long start = System.nanoTime();
     for (Workload workload : chosen) {
-      err.println("Running " + workload.name() + "...");
-      try (var bench = new Bench(quick, folder, err::println)) {
+      err.printf(
+          "Running %s, at %d s...%n", workload.name(), (System.nanoTime() - start) / 1_000_000_000);
+      try (var bench = new Bench(options, err::println)) {
         report.add(workload.name(), workload.run(bench));
       } catch (Exception | OutOfMemoryError failure) {
         // The other workloads' figures are still worth having.

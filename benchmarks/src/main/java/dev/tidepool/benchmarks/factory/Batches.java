@@ -8,11 +8,13 @@ import java.util.ArrayDeque;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
+import java.util.function.Consumer;
 import java.util.function.Function;
 
 /** Writes events in batches, with the same number in flight for every contender. */
 public final class Batches {
   private static final int IN_FLIGHT = 8;
+  private static final int FILL_EVENTS = 50_000;
 
   private Batches() {}
 
@@ -21,13 +23,23 @@ public final class Batches {
     write(events, batch -> publishOne(pond, batch));
   }
 
+  /** Publishes a new factory's first events, without holding many at once. */
+  public static void fill(Pond pond, int count, Consumer<Machined> onEach)
+      throws InterruptedException, ExecutionException {
+    var factory = new Factory();
+    for (int left = count; left > 0; left -= FILL_EVENTS) {
+      List<Machined> events = factory.events(Math.min(left, FILL_EVENTS));
+      events.forEach(onEach);
+      publish(pond, events);
+    }
+  }
+
   public static CompletableFuture<List<Metadata>> publishOne(Pond pond, List<Machined> batch) {
     return pond.publish(batch.stream().map(Machined::tagged).toList());
   }
 
   /** Writes each event on its own, with as many in flight as the batches would hold. */
-  public static void writeSingly(
-      List<Machined> events, Function<Machined, CompletableFuture<?>> store)
+  public static <T> void writeSingly(List<T> events, Function<T, CompletableFuture<?>> store)
       throws InterruptedException, ExecutionException {
     write(
         events,
@@ -37,11 +49,10 @@ public final class Batches {
   }
 
   /** Returns once every batch is acknowledged. */
-  public static void write(
-      List<Machined> events, Function<List<Machined>, CompletableFuture<?>> store)
+  public static <T> void write(List<T> events, Function<List<T>, CompletableFuture<?>> store)
       throws InterruptedException, ExecutionException {
     var open = new ArrayDeque<CompletableFuture<?>>();
-    for (List<Machined> batch : Factory.inBatches(events)) {
+    for (List<T> batch : Factory.inBatches(events)) {
       if (open.size() == IN_FLIGHT) Check.await("a batch to be stored", open.remove());
       open.add(store.apply(batch));
     }

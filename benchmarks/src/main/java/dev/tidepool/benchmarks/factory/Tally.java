@@ -3,7 +3,9 @@ package dev.tidepool.benchmarks.factory;
 import dev.tidepool.Event;
 import dev.tidepool.Pond;
 import dev.tidepool.benchmarks.factory.FactoryEvent.Machined;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /**
@@ -17,6 +19,14 @@ public record Tally(long events, long checksum) {
   /** The plain fold, against which results are checked. */
   public static Tally of(List<Machined> events) {
     return EMPTY.plusAll(events);
+  }
+
+  /** The plain fold of each workpiece's events, in the order of their first ones. */
+  public static Map<String, Tally> byWorkpiece(List<Machined> events) {
+    var tallies = new LinkedHashMap<String, Tally>();
+    for (Machined event : events)
+      tallies.put(event.workpiece(), tallies.getOrDefault(event.workpiece(), EMPTY).plus(event));
+    return tallies;
   }
 
   /** The plain fold of all that a pond holds. */

@@ -3,6 +3,7 @@ package dev.tidepool.benchmarks.factory;
 import dev.tidepool.Fish;
 import dev.tidepool.FishType;
 import dev.tidepool.Metadata;
+import dev.tidepool.Tag;
 import dev.tidepool.Where;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Function;
@@ -23,6 +24,11 @@ public final class TallyFish implements Fish<Tally, FactoryEvent> {
   /** Each twin folds all workpieces' events, whatever its id. */
   public static TallyFish ofWholeFactory() {
     return new TallyFish(id -> FactoryEvent.WORKPIECE);
+  }
+
+  /** Each twin folds the events with this tag, whatever its id. */
+  public static TallyFish ofTag(String tag) {
+    return new TallyFish(id -> Tag.of(tag, FactoryEvent.class));
   }
 
   /** How often the reducer ran since this was last asked. */

@@ -2,7 +2,10 @@ package dev.tidepool.benchmarks.factory;
 
 import dev.tidepool.Observer;
 import dev.tidepool.Twin;
+import dev.tidepool.Twins;
 import dev.tidepool.benchmarks.harness.Check;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import org.jspecify.annotations.Nullable;
@@ -17,6 +20,14 @@ public final class Watch implements Observer<Tally> {
     var watch = new Watch();
     twin.observe(watch);
     return watch;
+  }
+
+  /** Observes the twins with these ids from now on, and waits for these states. */
+  public static void awaitAll(Twins<Tally> twins, Map<String, Tally> expected)
+      throws InterruptedException, ExecutionException {
+    var watches = new LinkedHashMap<Watch, Tally>();
+    expected.forEach((id, state) -> watches.put(on(twins.spawn(id)), state));
+    for (Map.Entry<Watch, Tally> watch : watches.entrySet()) watch.getKey().await(watch.getValue());
   }
 
   @Override

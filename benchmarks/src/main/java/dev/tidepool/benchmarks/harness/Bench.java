@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -16,22 +17,26 @@ import java.util.stream.Stream;
 
 /** What one workload works with: its sizes, its rounds and folders that are cleared after it. */
 public final class Bench implements AutoCloseable {
-  private final boolean quick;
+  private final Options options;
   private final Path scratch;
   private final Consumer<String> notes;
   private final Thread onInterrupt = new Thread(this::abandon);
 
-  public Bench(boolean quick, Path folder, Consumer<String> notes) throws IOException {
-    this.quick = quick;
+  public Bench(Options options, Consumer<String> notes) throws IOException {
+    this.options = options;
     this.notes = notes;
-    scratch = folder.resolve("benchmark-" + UUID.randomUUID()).toAbsolutePath();
+    scratch = options.folder.resolve("benchmark-" + UUID.randomUUID()).toAbsolutePath();
     // First, since it throws in a JVM that is already ending.
     Runtime.getRuntime().addShutdownHook(onInterrupt);
     Files.createDirectories(scratch);
   }
 
+  public Options options() {
+    return options;
+  }
+
   public int size(int inFull, int whenQuick) {
-    return quick ? whenQuick : inFull;
+    return options.quick ? whenQuick : inFull;
   }
 
   public int rounds() {
@@ -47,37 +52,47 @@ public final class Bench implements AutoCloseable {
     notes.accept(sentence);
   }
 
-  /**
-   * Gives a row per peer, with the medians of their rates. The contenders take turns, so that a
-   * busy spell of the machine falls on all of them.
-   */
+  /** For a figure that the JIT compiler has no bearing on. */
+  public double median(Round round) throws Exception {
+    var figures = new Samples();
+    for (int i = 0; i < rounds(); i++) figures.add(round.run());
+    return figures.median();
+  }
+
+  /** A race for the most events a second. */
   public List<Result> race(String variant, Target target, Round tidepool, Peer... peers)
       throws Exception {
-    var rates = new LinkedHashMap<Round, Samples>();
-    rates.put(tidepool, new Samples());
-    for (Peer peer : peers) peer.round().ifPresent(round -> rates.put(round, new Samples()));
-    for (Round round : rates.keySet()) warmUp(round);
+    return race(variant, Result.Unit.EVENTS_PER_SECOND, target, tidepool, peers);
+  }
+
+  /**
+   * Gives a row per peer, with the medians of their figures. The contenders take turns, so that a
+   * busy spell of the machine falls on all of them.
+   */
+  public List<Result> race(
+      String variant, Result.Unit unit, Target target, Round tidepool, Peer... peers)
+      throws Exception {
+    var figures = new LinkedHashMap<Round, Samples>();
+    figures.put(tidepool, new Samples());
+    for (Peer peer : peers) peer.round().ifPresent(round -> figures.put(round, new Samples()));
+    for (Round round : figures.keySet()) WarmUp.of(round, Duration.ofSeconds(size(8, 5)));
     for (int i = 0; i < rounds(); i++) {
-      for (Map.Entry<Round, Samples> contender : rates.entrySet()) {
+      for (Map.Entry<Round, Samples> contender : figures.entrySet()) {
         // Nobody pays for the garbage of the one before.
         System.gc();
         contender.getValue().add(contender.getKey().run());
       }
     }
-    double rate = requireNonNull(rates.get(tidepool)).median();
-    Result ours = Result.of(variant, Result.Unit.EVENTS_PER_SECOND, rate).aimingAt(target);
-    return Stream.of(peers)
-        .map(
-            peer ->
-                ours.beside(
-                    peer.name(), peer.round().map(rates::get).map(Samples::median).orElse(null)))
-        .toList();
-  }
-
-  /** By time, since the JIT compiler needs as long for a fast contender as for a slow one. */
-  private void warmUp(Round round) throws Exception {
-    double leftMicros = size(8, 3) * 1e6;
-    while (leftMicros > 0) leftMicros -= Stopwatch.micros(round::run);
+    Result ours = Result.of(variant, unit, requireNonNull(figures.get(tidepool)).median());
+    return Result.againstTheBetter(
+        target,
+        Stream.of(peers)
+            .map(
+                peer ->
+                    ours.beside(
+                        peer.name(),
+                        peer.round().map(figures::get).map(Samples::median).orElse(null)))
+            .toList());
   }
 
   @Override

@@ -1,5 +1,8 @@
 package dev.tidepool.benchmarks.harness;
 
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,6 +22,11 @@ public record Result(
   public enum Unit {
     EVENTS_PER_SECOND("events/s"),
     MICROSECONDS("µs"),
+    MILLISECONDS("ms"),
+    PERCENT_OF_CORE("% of a core"),
+    BYTES_PER_EVENT("bytes/event"),
+    BYTES_PER_TWIN("bytes/twin"),
+    MEGABYTES("MB"),
     CALLS("reducer calls"),
     CALLS_PER_EVENT("calls/event");
 
@@ -39,6 +47,25 @@ public record Result(
 
   public Result aimingAt(@Nullable Target aim) {
     return new Result(variant, unit, tidepool, peerName, peer, aim);
+  }
+
+  /** Of rows that differ in their peer, only the one that is hardest to beat gets the target. */
+  public static List<Result> againstTheBetter(Target target, List<Result> rows) {
+    Result better =
+        Collections.min(
+            rows,
+            Comparator.comparing(
+                Result::ratio, Comparator.nullsLast(Comparator.<Double>naturalOrder())));
+    boolean hasRivals = rows.stream().filter(row -> row.peer != null).count() > 1;
+    Result judged =
+        new Result(
+            better.variant + (hasRivals ? ", the better peer" : ""),
+            better.unit,
+            better.tidepool,
+            better.peerName,
+            better.peer,
+            target);
+    return rows.stream().map(row -> row.equals(better) ? judged : row).toList();
   }
 
   /** Above 1 when Tidepool is the better, whatever the unit. */

@@ -3,7 +3,7 @@ package dev.tidepool.benchmarks.harness;
 /** What a figure should reach. */
 public record Target(Kind kind, double value) {
   public enum Kind {
-    /** Tidepool's rate is at least so many times the peer's. */
+    /** Tidepool is at least so many times as good as the peer. */
     RATIO,
     /** Tidepool takes at most this long. */
     TIME,

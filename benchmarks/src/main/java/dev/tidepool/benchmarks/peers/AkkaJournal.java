@@ -4,9 +4,9 @@ import akka.actor.typed.ActorRef;
 import akka.actor.typed.ActorSystem;
 import akka.actor.typed.Props;
 import akka.actor.typed.javadsl.Behaviors;
+import akka.persistence.typed.javadsl.EventHandler;
 import com.typesafe.config.ConfigFactory;
 import dev.tidepool.Observer;
-import dev.tidepool.benchmarks.factory.Batches;
 import dev.tidepool.benchmarks.factory.FactoryEvent.Machined;
 import dev.tidepool.benchmarks.factory.Tally;
 import dev.tidepool.benchmarks.factory.Watch;
@@ -22,19 +22,19 @@ import java.util.concurrent.ExecutionException;
 public final class AkkaJournal implements AutoCloseable {
   public static final String NAME = "Akka Persistence";
 
+  private static final Kind<Tally, Machined> TALLY = new Kind<>(Tally.EMPTY, Tally::plus);
+
   private final ActorSystem<Void> system;
 
-  /** A running entity. */
-  public record Entity(ActorRef<TallyEntity.Persist> actor) {
-    public CompletableFuture<Tally> persist(List<Machined> events) {
-      var stored = new CompletableFuture<Tally>();
-      actor.tell(new TallyEntity.Persist(events, stored));
-      return stored;
-    }
+  /** What entities fold. */
+  public record Kind<S, E>(S empty, EventHandler<S, E> reducer) {}
 
-    public void persistInBatches(List<Machined> events)
-        throws InterruptedException, ExecutionException {
-      Batches.write(events, this::persist);
+  /** A running entity. */
+  public record Entity<S, E>(ActorRef<FoldingEntity.Persist<S, E>> actor) {
+    public CompletableFuture<S> persist(List<E> events) {
+      var stored = new CompletableFuture<S>();
+      actor.tell(new FoldingEntity.Persist<>(events, stored));
+      return stored;
     }
   }
 
@@ -57,9 +57,14 @@ public final class AkkaJournal implements AutoCloseable {
     return journal;
   }
 
+  public Entity<Tally, Machined> spawn(String id, Observer<Tally> observer) {
+    return spawn(TALLY, id, observer);
+  }
+
   /** The observer gets the recovered state, and the state after each write. */
-  public Entity spawn(String id, Observer<Tally> observer) {
-    return new Entity(system.systemActorOf(new TallyEntity(id, observer), id, Props.empty()));
+  public <S, E> Entity<S, E> spawn(Kind<S, E> kind, String id, Observer<S> observer) {
+    return new Entity<>(
+        system.systemActorOf(new FoldingEntity<>(kind, id, observer), id, Props.empty()));
   }
 
   @Override

@@ -4,16 +4,37 @@ import akka.serialization.JSerializer;
 import com.fasterxml.jackson.databind.ObjectReader;
 import dev.tidepool.benchmarks.factory.FactoryEvent;
 import dev.tidepool.runtime.codec.Payloads;
+import dev.tidepool.twins.WorkpieceEvent;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 
 /** Gives the peers the very encoding that Tidepool uses, so that it favours nobody. */
-public final class CborSerializer extends JSerializer {
-  private static final ObjectReader READER = Payloads.CBOR.readerFor(FactoryEvent.class);
+public abstract class CborSerializer<E> extends JSerializer {
+  private final int identifier;
+  private final ObjectReader reader;
 
-  static FactoryEvent decode(byte[] bytes) {
+  /** Akka makes it by its name in {@code akka-peer.conf}. */
+  public static final class OfFactory extends CborSerializer<FactoryEvent> {
+    public OfFactory() {
+      super(4454, FactoryEvent.class);
+    }
+  }
+
+  /** Likewise. */
+  public static final class OfWorkpieces extends CborSerializer<WorkpieceEvent> {
+    public OfWorkpieces() {
+      super(4455, WorkpieceEvent.class);
+    }
+  }
+
+  private CborSerializer(int identifier, Class<E> type) {
+    this.identifier = identifier;
+    reader = Payloads.CBOR.readerFor(type);
+  }
+
+  E decode(byte[] bytes) {
     try {
-      return READER.readValue(bytes);
+      return reader.readValue(bytes);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -21,7 +42,7 @@ public final class CborSerializer extends JSerializer {
 
   @Override
   public int identifier() {
-    return 4454;
+    return identifier;
   }
 
   @Override

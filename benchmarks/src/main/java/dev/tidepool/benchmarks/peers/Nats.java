@@ -25,7 +25,6 @@ import io.nats.client.api.Mirror;
 import io.nats.client.api.StorageType;
 import io.nats.client.api.StreamConfiguration;
 import io.nats.client.impl.ErrorListenerLoggerImpl;
-import java.io.File;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -37,7 +36,6 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.stream.Stream;
 
 /** A NATS server on loopback, with one JetStream stream on disk, and a client of it. */
 public final class Nats implements AutoCloseable {
@@ -87,9 +85,7 @@ public final class Nats implements AutoCloseable {
 
   /** Says how to install the server if it is not on the PATH. */
   public static boolean isInstalled(Bench bench) {
-    boolean found =
-        Stream.of(System.getenv().getOrDefault("PATH", "").split(File.pathSeparator))
-            .anyMatch(folder -> Files.isExecutable(Path.of(folder, PROGRAM)));
+    boolean found = Child.isOnPath(PROGRAM);
     if (!found) {
       bench.note(
           "NATS is left out, because nats-server is not on the PATH. On Debian, run \"apt-get install nats-server\" and add /usr/sbin to the PATH.");
@@ -154,10 +150,11 @@ public final class Nats implements AutoCloseable {
   public static void fold(String address, Observer<Tally> observer, Work meanwhile)
       throws Exception {
     var state = new AtomicReference<>(Tally.EMPTY);
+    var events = new CborSerializer.OfFactory();
     MessageHandler step =
         message ->
             observer.onState(
-                state.updateAndGet(tally -> tally.plus(CborSerializer.decode(message.getData()))));
+                state.updateAndGet(tally -> tally.plus(events.decode(message.getData()))));
     var unacknowledged =
         ConsumerConfiguration.builder()
             .ackPolicy(AckPolicy.None)

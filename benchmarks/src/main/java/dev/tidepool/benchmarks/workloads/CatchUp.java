@@ -63,6 +63,12 @@ public final class CatchUp implements Workload {
     }
   }
 
+  /** Waits until a pond that has just joined holds so many events. */
+  static double rateOf(Pond pond, long events) throws Exception {
+    return Stopwatch.perSecond(
+        events, () -> Check.until("all events", () -> pond.offsets().eventCount() >= events));
+  }
+
   /** The new node's process. It answers with its rate, and then with the fold of its log. */
   static final class Newcomer {
     private Newcomer() {}
@@ -70,10 +76,7 @@ public final class CatchUp implements Workload {
     public static void main(String[] args) throws Exception {
       int events = Hub.eventsIn(args);
       try (Pond pond = Hub.joinFrom(args)) {
-        Child.answer(
-            Stopwatch.perSecond(
-                events,
-                () -> Check.until("all events", () -> pond.offsets().eventCount() >= events)));
+        Child.answer(rateOf(pond, events));
         Child.answer(Tally.readFrom(pond));
       }
     }

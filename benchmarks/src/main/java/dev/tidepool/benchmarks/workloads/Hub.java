@@ -20,14 +20,18 @@ record Hub(Pond pond, Invitation invitation) implements AutoCloseable {
     }
   }
 
+  static Path newKeyFile(Bench bench) throws IOException {
+    Path file = bench.newFolder().resolve("swarm.key");
+    SwarmKey.generate().writeTo(file);
+    return file;
+  }
+
   static Hub open(Bench bench) throws IOException {
-    SwarmKey key = SwarmKey.generate();
-    Path keyFile = bench.newFolder().resolve("swarm.key");
-    key.writeTo(keyFile);
+    Path keyFile = newKeyFile(bench);
     var address = new CompletableFuture<String>();
     Pond pond =
         Tidepool.builder(bench.newFolder())
-            .swarmKey(key)
+            .swarmKey(SwarmKey.readFrom(keyFile))
             .listen("127.0.0.1:0")
             .onListening(address::complete)
             .open();

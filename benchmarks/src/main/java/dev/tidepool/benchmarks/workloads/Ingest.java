@@ -52,15 +52,16 @@ public final class Ingest implements Workload {
   private static double akka(Path folder, List<Machined> events) throws Exception {
     try (AkkaJournal journal = AkkaJournal.open(folder)) {
       var watch = new Watch();
-      AkkaJournal.Entity entity = journal.spawn("factory", watch);
+      AkkaJournal.Entity<Tally, Machined> entity = journal.spawn("factory", watch);
       watch.await(Tally.EMPTY);
-      double rate = Stopwatch.perSecond(events.size(), () -> entity.persistInBatches(events));
+      double rate =
+          Stopwatch.perSecond(events.size(), () -> Batches.write(events, entity::persist));
       watch.await(Tally.of(events));
       return rate;
     }
   }
 
-  private static double nats(Path folder, List<Machined> events) throws Exception {
+  static double nats(Path folder, List<Machined> events) throws Exception {
     try (Nats server = Nats.source(folder)) {
       double rate = Stopwatch.perSecond(events.size(), () -> server.publishInBatches(events));
       Check.equal("The length of NATS's stream", server.storedEvents(), (long) events.size());

@@ -9,10 +9,12 @@ import dev.tidepool.benchmarks.factory.TallyFish;
 import dev.tidepool.benchmarks.factory.Watch;
 import dev.tidepool.benchmarks.harness.Bench;
 import dev.tidepool.benchmarks.harness.Result;
+import dev.tidepool.benchmarks.harness.Round;
 import dev.tidepool.benchmarks.harness.Samples;
 import dev.tidepool.benchmarks.harness.Stopwatch;
 import dev.tidepool.benchmarks.harness.Target;
 import dev.tidepool.benchmarks.harness.Workload;
+import dev.tidepool.benchmarks.peers.ActyxPond;
 import dev.tidepool.runtime.Tidepool;
 import dev.tidepool.runtime.log.StoredEvent;
 import java.util.ArrayDeque;
@@ -20,11 +22,16 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Hands an observed twin one event that belongs some way back in a long history. */
 public final class LateEvent implements Workload {
   private static final int WARM_UP_TRIALS = 100;
   private static final int TRIALS = 200;
+
+  /** Pond only gets the shorter history, on which it is the quicker. */
+  private static final int SHORT = 100_000;
 
   @Override
   public String name() {
@@ -34,17 +41,22 @@ public final class LateEvent implements Workload {
   @Override
   public List<Result> run(Bench bench) throws Exception {
     var results = new ArrayList<Result>();
-    for (int length : List.of(100_000, 1_000_000)) {
+    try (ActyxPond peer = ActyxPond.with(new Factory().events(SHORT), bench)) {
       for (int depth : List.of(10, 1_000)) {
-        try (Pond pond = Tidepool.open(bench.newFolder())) {
-          results.addAll(measure(new History(pond, depth), length, depth));
+        Optional<Round> round = peer.lateEvent(depth);
+        Double peerMicros = round.isPresent() ? bench.median(round.get()) : null;
+        for (int length : List.of(SHORT, 10 * SHORT)) {
+          try (Pond pond = Tidepool.open(bench.newFolder())) {
+            results.addAll(measure(new History(pond, depth), length, depth, peerMicros));
+          }
         }
       }
     }
     return results;
   }
 
-  private static List<Result> measure(History history, int length, int depth) throws Exception {
+  private static List<Result> measure(
+      History history, int length, int depth, @Nullable Double peerMicros) throws Exception {
     history.grow(length);
     for (int i = 0; i < WARM_UP_TRIALS; i++) history.takeLateEvent();
     var calls = new Samples();
@@ -58,7 +70,9 @@ public final class LateEvent implements Workload {
     return List.of(
         Result.of(variant + ", worst", Result.Unit.CALLS, calls.max())
             .aimingAt(Target.countAtMost(1.5 * depth + 64)),
-        Result.of(variant, Result.Unit.MICROSECONDS, micros.median()));
+        Result.of(variant, Result.Unit.MICROSECONDS, micros.median())
+            .beside(String.format(Locale.ROOT, "%s, in %,d", ActyxPond.NAME, SHORT), peerMicros)
+            .aimingAt(Target.times(100)));
   }
 
   private record Cost(long calls, double micros) {}

@@ -17,6 +17,7 @@ import dev.tidepool.benchmarks.harness.Samples;
 import dev.tidepool.benchmarks.harness.Stopwatch;
 import dev.tidepool.benchmarks.harness.Target;
 import dev.tidepool.benchmarks.harness.Workload;
+import dev.tidepool.benchmarks.peers.ActyxPond;
 import dev.tidepool.benchmarks.peers.AkkaJournal;
 import dev.tidepool.runtime.Tidepool;
 import java.nio.file.Path;
@@ -32,6 +33,9 @@ import java.util.stream.Stream;
 
 /** Publishes events one by one, without waiting, until each workpiece's twin has shown them all. */
 public final class LiveTwins implements Workload {
+  /** Pond's rate falls as its fish grow in number: a round with 10,000 would take minutes. */
+  private static final int POND_FISH = 1_000;
+
   @Override
   public String name() {
     return "twins";
@@ -41,12 +45,16 @@ public final class LiveTwins implements Workload {
   public List<Result> run(Bench bench) throws Exception {
     int count = bench.size(10_000, 3_000);
     List<Machined> events = new Factory().finish(count);
-    List<Result> few =
-        bench.race(
-            variant(count),
-            Target.times(25),
-            () -> tidepool(bench.newFolder(), count, 1),
-            new Peer(AkkaJournal.NAME, () -> akka(bench.newFolder(), count, events)));
+    List<Result> few;
+    try (ActyxPond pond = ActyxPond.with(new Factory().finish(POND_FISH), bench)) {
+      few =
+          bench.race(
+              variant(count),
+              Target.times(25),
+              () -> tidepool(bench.newFolder(), count, 1),
+              new Peer(AkkaJournal.NAME, () -> akka(bench.newFolder(), count, events)),
+              new Peer(ActyxPond.NAME + ", " + variant(POND_FISH), pond.fanOut()));
+    }
     int twins = bench.size(1_000_000, 90_000);
     Result many =
         Result.of(
@@ -78,7 +86,7 @@ public final class LiveTwins implements Workload {
 
   private static double akka(Path folder, int count, List<Machined> events) throws Exception {
     try (AkkaJournal journal = AkkaJournal.open(folder)) {
-      var entities = new HashMap<String, AkkaJournal.Entity>();
+      var entities = new HashMap<String, AkkaJournal.Entity<Tally, Machined>>();
       Map<String, Watch> watches =
           start(count, (id, watch) -> entities.put(id, journal.spawn(id, watch)));
       return rate(
@@ -103,10 +111,8 @@ public final class LiveTwins implements Workload {
       Function<Machined, CompletableFuture<?>> publish)
       throws Exception {
     var expected = new LinkedHashMap<Watch, Tally>();
-    for (Machined event : events) {
-      Watch watch = requireNonNull(watches.get(event.workpiece()));
-      expected.put(watch, expected.getOrDefault(watch, Tally.EMPTY).plus(event));
-    }
+    Tally.byWorkpiece(events)
+        .forEach((id, tally) -> expected.put(requireNonNull(watches.get(id)), tally));
     return Stopwatch.perSecond(
         events.size(),
         () -> {

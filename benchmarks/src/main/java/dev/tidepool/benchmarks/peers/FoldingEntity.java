@@ -7,47 +7,47 @@ import akka.persistence.typed.javadsl.EventHandler;
 import akka.persistence.typed.javadsl.EventSourcedBehavior;
 import akka.persistence.typed.javadsl.SignalHandler;
 import dev.tidepool.Observer;
-import dev.tidepool.benchmarks.factory.FactoryEvent.Machined;
-import dev.tidepool.benchmarks.factory.Tally;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
 /** Akka's counterpart of a twin. */
-final class TallyEntity extends EventSourcedBehavior<TallyEntity.Persist, Machined, Tally> {
+final class FoldingEntity<S, E> extends EventSourcedBehavior<FoldingEntity.Persist<S, E>, E, S> {
   /** The events are written together, with one sync. */
-  record Persist(List<Machined> events, CompletableFuture<Tally> stored) {}
+  record Persist<S, E>(List<E> events, CompletableFuture<S> stored) {}
 
-  private final Observer<Tally> observer;
+  private final AkkaJournal.Kind<S, E> kind;
+  private final Observer<S> observer;
 
-  TallyEntity(String id, Observer<Tally> observer) {
+  FoldingEntity(AkkaJournal.Kind<S, E> kind, String id, Observer<S> observer) {
     super(PersistenceId.ofUniqueId(id));
+    this.kind = kind;
     this.observer = observer;
   }
 
   @Override
-  public Tally emptyState() {
-    return Tally.EMPTY;
+  public S emptyState() {
+    return kind.empty();
   }
 
   @Override
-  public CommandHandler<Persist, Machined, Tally> commandHandler() {
+  public CommandHandler<Persist<S, E>, E, S> commandHandler() {
     return (state, command) ->
         Effect()
             .persist(command.events())
             .thenRun(
-                (Tally after) -> {
+                (S after) -> {
                   observer.onState(after);
                   command.stored().complete(after);
                 });
   }
 
   @Override
-  public EventHandler<Tally, Machined> eventHandler() {
-    return Tally::plus;
+  public EventHandler<S, E> eventHandler() {
+    return kind.reducer();
   }
 
   @Override
-  public SignalHandler<Tally> signalHandler() {
+  public SignalHandler<S> signalHandler() {
     return newSignalHandlerBuilder()
         .onSignal(RecoveryCompleted.instance(), observer::onState)
         .build();
