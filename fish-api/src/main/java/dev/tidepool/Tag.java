@@ -13,7 +13,7 @@ import java.util.Optional;
  */
 public final class Tag<E> extends Tags<E> {
   private Tag(String name, Class<E> type) {
-    super(type, List.of(name));
+    super(type, List.of(name), List.of(new Selection.Tagged(name)));
   }
 
   public static <E> Tag<E> of(String name, Class<E> type) {

@@ -15,7 +15,11 @@ public sealed class Tags<E> extends Where<E> permits Tag {
   private final Class<E> type;
   private final List<String> names;
 
-  Tags(Class<E> type, List<String> names) {
+  /** Shared with the tag that these grew from, since a million twins may each keep a selection. */
+  private final List<Selection> inherited;
+
+  Tags(Class<E> type, List<String> names, List<Selection> inherited) {
+    this.inherited = inherited;
     this.type = type;
     this.names = names;
   }
@@ -23,7 +27,7 @@ public sealed class Tags<E> extends Where<E> permits Tag {
   /** Tags known only as text, for payloads of any type. The list may be empty. */
   public static Tags<Object> named(Collection<String> names) {
     return new Tags<>(
-        Object.class, List.copyOf(names.stream().map(Names::tag).distinct().toList()));
+        Object.class, List.copyOf(names.stream().map(Names::tag).distinct().toList()), List.of());
   }
 
   public static Tags<Object> named(String... names) {
@@ -53,7 +57,9 @@ public sealed class Tags<E> extends Where<E> permits Tag {
   @Override
   public final List<Branch<E>> branches() {
     var tagged = new ArrayList<Selection>(names.size());
-    for (String name : names) tagged.add(new Selection.Tagged(name));
+    tagged.addAll(inherited);
+    for (String name : names.subList(inherited.size(), names.size()))
+      tagged.add(new Selection.Tagged(name));
     return List.of(
         new Branch<>(type, tagged.size() == 1 ? tagged.get(0) : new Selection.And(tagged)));
   }
@@ -62,6 +68,6 @@ public sealed class Tags<E> extends Where<E> permits Tag {
     if (names.contains(name)) return this;
     String[] more = names.toArray(new String[names.size() + 1]);
     more[names.size()] = name;
-    return new Tags<>(type, List.of(more));
+    return new Tags<>(type, List.of(more), inherited);
   }
 }

@@ -3,6 +3,7 @@ package dev.tidepool.runtime.delivery;
 import dev.tidepool.Subscription;
 import dev.tidepool.runtime.host.Host;
 import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -14,14 +15,13 @@ public abstract class Ongoing implements Subscription {
   private static final Logger LOG = LoggerFactory.getLogger(Ongoing.class);
 
   protected final Host host;
-  private final CompletableFuture<Void> done;
+  private @Nullable CompletableFuture<Void> done;
   private boolean running;
   private boolean signalled;
   private volatile boolean ended;
 
   protected Ongoing(Host host) {
     this.host = host;
-    done = host.newFuture();
   }
 
   /** Whatever it throws ends the subscription. */
@@ -30,21 +30,23 @@ public abstract class Ongoing implements Subscription {
   /** Lets go of what the subscription holds. It is called once. */
   protected abstract void release();
 
+  /** Made on demand, since there may be millions of subscriptions that nobody waits for. */
   @Override
-  public final CompletableFuture<Void> done() {
+  public final synchronized CompletableFuture<Void> done() {
+    if (done == null) done = host.newFuture();
     return done;
   }
 
   @Override
   public final void close() {
-    if (end()) host.callbacks().execute(() -> done.complete(null));
+    if (end()) host.callbacks().execute(() -> done().complete(null));
   }
 
   public final void fail(Throwable error) {
     if (!end()) return;
-    if (done.getNumberOfDependents() == 0)
+    if (done().getNumberOfDependents() == 0)
       LOG.error("A subscription has ended with an error.", error);
-    Replies.fail(host, done, error);
+    Replies.fail(host, done(), error);
   }
 
   public final boolean hasEnded() {

@@ -17,8 +17,11 @@ record Checkpoints<S>(List<Progress<S>> oldestFirst) {
   static final int SPACING = 32;
   private static final int LIFETIMES = 5;
 
+  private static final Checkpoints<?> NONE = new Checkpoints<>(List.of());
+
+  @SuppressWarnings("unchecked") // It holds no state of any type.
   static <S> Checkpoints<S> none() {
-    return new Checkpoints<>(List.of());
+    return (Checkpoints<S>) NONE;
   }
 
   Checkpoints<S> with(Progress<S> newest) {

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A fold as it stood after some event. It serves as a twin's head and as its checkpoints.
  *
- * @param last the last event taken in, or null at the very start
+ * @param last the place of the last event taken in, or null at the very start
  * @param steps how many events were taken in from the last reset on, whatever became of them
  * @param seal shows whether the state has since been changed in place
  */
@@ -53,7 +53,20 @@ public record Progress<S>(
 
   public static <S> Progress<S> sealed(
       S state, @Nullable Metadata last, long steps, Incidents incidents) {
-    return new Progress<>(state, last, steps, incidents, StateDigest.ofMutableParts(state));
+    Metadata place = last == null ? null : withoutTags(last);
+    return new Progress<>(state, place, steps, incidents, StateDigest.ofMutableParts(state));
+  }
+
+  /** Tags have no bearing on the order, and would take more memory than most states. */
+  private static Metadata withoutTags(Metadata event) {
+    return new Metadata(
+        event.lamport(),
+        event.stream(),
+        event.offset(),
+        event.timestampMicros(),
+        "",
+        List.of(),
+        null);
   }
 
   public @Nullable TwinFailedException failure() {

@@ -1,9 +1,7 @@
 package dev.tidepool.runtime.routing;
 
 import dev.tidepool.Selection;
-import dev.tidepool.runtime.log.Cover;
 import java.util.concurrent.atomic.AtomicLongFieldUpdater;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A reader's standing interest in a selection. It is woken once, however much arrives, and not
@@ -15,7 +13,7 @@ public abstract class Route {
       AtomicLongFieldUpdater.newUpdater(Route.class, "firstUnread");
 
   final Selection selection;
-  @Nullable Cover cover;
+
   private volatile long firstUnread = ALL_READ;
 
   protected Route(Selection selection) {

@@ -1,6 +1,7 @@
 package dev.tidepool.runtime.routing;
 
 import dev.tidepool.Metadata;
+import dev.tidepool.Selection;
 import dev.tidepool.runtime.log.Cover;
 import dev.tidepool.runtime.log.LogWriter;
 import dev.tidepool.runtime.log.StoredEvent;
@@ -10,6 +11,7 @@ import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Predicate;
 
 /** An index from tags to routes, so that a commit costs what it matches and not what exists. */
@@ -17,10 +19,10 @@ public final class Router implements LogWriter.Listener {
   /** How many routes a 'tag:id' may have before a plain tag, which more events carry, is better. */
   private static final int PLAIN_TAG_COST = 16;
 
-  private static final int FEW = 8;
-
   private final Predicate<Metadata> isLocal;
-  private final Map<String, Collection<Route>> byTag = new HashMap<>();
+  // Most tags name one entity, whose one twin then takes no collection.
+  private final Map<String, Route> oneByTag = new HashMap<>();
+  private final Map<String, Set<Route>> othersByTag = new HashMap<>();
   private final Collection<Route> untagged = new LinkedHashSet<>();
   private volatile long routedEnd;
 
@@ -32,25 +34,26 @@ public final class Router implements LogWriter.Listener {
   /** The route hears of every commit that is not in a view of the log taken after this call. */
   public synchronized void add(Route route) {
     Cover cover = Cover.cheapest(route.selection, this::crowding);
-    route.cover = cover;
     if (cover.isEverything()) untagged.add(route);
     for (String tag : cover.terms()) {
-      Collection<Route> routes = byTag.computeIfAbsent(tag, unused -> new ArrayList<>(1));
-      routes.add(route);
-      // A list is smaller, but too slow to remove from once many share the tag.
-      if (routes instanceof List && routes.size() > FEW)
-        byTag.put(tag, new LinkedHashSet<>(routes));
+      if (oneByTag.putIfAbsent(tag, route) != null)
+        othersByTag.computeIfAbsent(tag, unused -> new LinkedHashSet<>(2)).add(route);
     }
   }
 
   public synchronized void remove(Route route) {
-    Cover cover = route.cover;
-    if (cover == null) return;
-    route.cover = null;
-    if (cover.isEverything()) untagged.remove(route);
-    for (String tag : cover.terms()) {
-      byTag.computeIfPresent(
-          tag, (unused, routes) -> routes.remove(route) && routes.isEmpty() ? null : routes);
+    untagged.remove(route);
+    unfile(route, route.selection);
+  }
+
+  /** It tries every tag, which spares each route a note of those that it is filed under. */
+  private void unfile(Route route, Selection selection) {
+    if (selection instanceof Selection.And and) and.parts().forEach(part -> unfile(route, part));
+    if (selection instanceof Selection.Or or) or.parts().forEach(part -> unfile(route, part));
+    if (selection instanceof Selection.Tagged tagged && !oneByTag.remove(tagged.tag(), route)) {
+      othersByTag.computeIfPresent(
+          tagged.tag(),
+          (unused, routes) -> routes.remove(route) && routes.isEmpty() ? null : routes);
     }
   }
 
@@ -68,7 +71,7 @@ public final class Router implements LogWriter.Listener {
   public void committed(long firstPosition, List<StoredEvent> events) {
     var woken = new ArrayList<Route>();
     synchronized (this) {
-      if (!byTag.isEmpty() || !untagged.isEmpty()) {
+      if (!oneByTag.isEmpty() || !othersByTag.isEmpty() || !untagged.isEmpty()) {
         long position = firstPosition;
         for (StoredEvent event : events) route(event.meta(), position++, woken);
       }
@@ -78,22 +81,22 @@ public final class Router implements LogWriter.Listener {
   }
 
   private void route(Metadata event, long position, List<Route> woken) {
-    if (!untagged.isEmpty()) mark(untagged, event, position, woken);
+    if (!untagged.isEmpty()) for (Route route : untagged) mark(route, event, position, woken);
     for (String tag : event.tags()) {
-      Collection<Route> routes = byTag.get(tag);
-      if (routes != null) mark(routes, event, position, woken);
+      Route one = oneByTag.get(tag);
+      if (one != null) mark(one, event, position, woken);
+      Set<Route> others = othersByTag.get(tag);
+      if (others != null) for (Route route : others) mark(route, event, position, woken);
     }
   }
 
-  private void mark(Collection<Route> routes, Metadata event, long position, List<Route> woken) {
-    for (Route route : routes) {
-      if (route.isAllRead()
-          && route.selection.matches(event, isLocal)
-          && route.markUnread(position)) woken.add(route);
-    }
+  private void mark(Route route, Metadata event, long position, List<Route> woken) {
+    if (route.isAllRead() && route.selection.matches(event, isLocal) && route.markUnread(position))
+      woken.add(route);
   }
 
   private long crowding(String tag) {
-    return byTag.getOrDefault(tag, List.of()).size() + (tag.contains(":") ? 0L : PLAIN_TAG_COST);
+    long routes = othersByTag.getOrDefault(tag, Set.of()).size();
+    return routes + (oneByTag.containsKey(tag) ? 1 : 0) + (tag.contains(":") ? 0 : PLAIN_TAG_COST);
   }
 }

@@ -1,7 +1,5 @@
 package dev.tidepool.runtime.store;
 
-import java.util.SortedMap;
-
 import dev.tidepool.runtime.store.BlockStore.Shelf;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -9,6 +7,7 @@ import java.util.Deque;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import java.util.random.RandomGenerator;

@@ -4,21 +4,18 @@ import dev.tidepool.TwinFailedException;
 import dev.tidepool.runtime.delivery.Replies;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.List;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Everyone who waits on one twin. They are kept here and not in its mailbox, so that they can be
  * failed even while the twin hangs, and so that it never falls asleep on one of them.
  */
-final class Clients<S> {
+final class Clients<S> extends Followers<S> {
   // Most twins have no request open, and there may be millions of twins.
   private @Nullable Deque<Question<S, ?>> questions;
   private @Nullable Deque<CommandRequest<S>> commands;
   private int urgent;
-  private volatile List<Follower<S>> followers = List.of();
+
   private @Nullable TwinFailedException hang;
   private boolean used = true;
   private boolean listed;
@@ -51,19 +48,14 @@ final class Clients<S> {
 
   synchronized boolean add(Follower<S> follower) {
     if (!touch()) return false;
-    followers =
-        Stream.concat(followers.stream(), Stream.of(follower))
-            .collect(Collectors.toUnmodifiableList());
+    link(follower);
     if (hang != null) follower.showFailure(hang);
     return true;
   }
 
   synchronized void remove(Follower<S> follower) {
     used = true;
-    followers =
-        followers.stream()
-            .filter(other -> !other.equals(follower))
-            .collect(Collectors.toUnmodifiableList());
+    unlink(follower);
   }
 
   synchronized void remove(Request<S, ?> request) {
@@ -73,10 +65,6 @@ final class Clients<S> {
     if (removed && request.isUrgent()) urgent--;
     if (questions != null && questions.isEmpty()) questions = null;
     if (commands != null && commands.isEmpty()) commands = null;
-  }
-
-  List<Follower<S>> followers() {
-    return followers;
   }
 
   synchronized @Nullable Question<S, ?> nextQuestion(long position) {
@@ -103,7 +91,7 @@ final class Clients<S> {
 
   synchronized void fail(TwinFailedException failure) {
     failRequests(failure);
-    followers.forEach(follower -> follower.showFailure(failure));
+    forEachFollower(follower -> follower.showFailure(failure));
   }
 
   /** Retires if nobody waits, and nobody has come since the last call or that is not to matter. */
@@ -113,7 +101,7 @@ final class Clients<S> {
             && (evenIfUsed || !used)
             && questions == null
             && commands == null
-            && followers.isEmpty()
+            && !hasFollowers()
             && hang == null;
     used = false;
     retired |= idle;
@@ -122,7 +110,7 @@ final class Clients<S> {
 
   /** Returns whether it was not among the {@link Idlers} yet, and now belongs there. */
   synchronized boolean enlistAsIdler() {
-    if (listed || retired || !followers.isEmpty()) return false;
+    if (listed || retired || hasFollowers()) return false;
     listed = true;
     return true;
   }
@@ -137,9 +125,9 @@ final class Clients<S> {
       retired = true;
     }
     // Followers first, so that they end as closed and not with the errors of their requests.
-    followers.forEach(Follower::close);
+    forEachFollower(Follower::close);
     synchronized (this) {
-      failRequests(Replies.pondClosed());
+      if (questions != null || commands != null) failRequests(Replies.pondClosed());
       return hang != null;
     }
   }

@@ -5,6 +5,7 @@ import dev.tidepool.runtime.delivery.Ongoing;
 import dev.tidepool.runtime.folding.Progress;
 import dev.tidepool.runtime.folding.Pulse;
 import dev.tidepool.runtime.folding.Timeline;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A lasting client of one twin, which keeps it awake. The twin calls it, and never waits for it.
@@ -15,7 +16,15 @@ abstract class Follower<S> extends Ongoing {
   /** It is shown nothing older than the log was when it came. */
   final long position;
 
+  // Its neighbours among the Followers.
+  volatile @Nullable Follower<S> older;
+  @Nullable Follower<S> newer;
+
+  /** Whether the twin has shown it anything yet. Only the twin touches it. */
+  boolean greeted;
+
   Follower(LiveTwin<S, ?> twin) {
+
     super(twin.habitat().host());
     this.twin = twin;
     position = twin.habitat().log().end();

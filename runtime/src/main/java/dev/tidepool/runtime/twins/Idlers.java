@@ -2,8 +2,8 @@ package dev.tidepool.runtime.twins;
 
 import dev.tidepool.runtime.host.Host;
 import java.time.Duration;
-import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.LinkedBlockingQueue;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /**
@@ -13,7 +13,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 public final class Idlers {
   private final Host host;
   private final Duration interval;
-  private final BlockingQueue<LiveTwin<?, ?>> twins = new LinkedBlockingQueue<>();
+  private List<LiveTwin<?, ?>> twins = new ArrayList<>();
   private final AtomicBoolean roundDue = new AtomicBoolean();
 
   public Idlers(Host host, Duration interval) {
@@ -23,7 +23,9 @@ public final class Idlers {
 
   void add(LiveTwin<?, ?> twin) {
     if (!twin.clients().enlistAsIdler()) return;
-    twins.add(twin);
+    synchronized (this) {
+      twins.add(twin);
+    }
     if (roundDue.get() || !roundDue.compareAndSet(false, true)) return;
     host.schedule(
         interval,
@@ -38,9 +40,14 @@ public final class Idlers {
   }
 
   private void sweep(boolean evenIfUsed) {
-    for (int left = twins.size(); left > 0; left--) {
-      LiveTwin<?, ?> twin = twins.poll();
-      if (twin == null) return;
+    List<LiveTwin<?, ?>> due;
+    synchronized (this) {
+      due = twins;
+      twins = new ArrayList<>();
+    }
+    while (!due.isEmpty()) {
+      // Taken out, so that each one's memory is free as soon as it sleeps.
+      LiveTwin<?, ?> twin = due.remove(due.size() - 1);
       twin.clients().delistAsIdler();
       if (!twin.sleepIfIdle(evenIfUsed)) add(twin);
     }

@@ -19,7 +19,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeoutException;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -38,6 +38,10 @@ final class LiveTwin<S, E> extends Route
   private static final long TO_THE_END = Long.MAX_VALUE;
   private static final long NEVER = -1;
 
+  @SuppressWarnings("rawtypes") // A class literal has no type arguments.
+  private static final AtomicIntegerFieldUpdater<LiveTwin> POLLED =
+      AtomicIntegerFieldUpdater.newUpdater(LiveTwin.class, "polled");
+
   private enum Phase {
     NEW,
     LOADING,
@@ -48,13 +52,14 @@ final class LiveTwin<S, E> extends Route
   private final TwinRegistry<S, E> registry;
   private final Timeline<S, E> timeline;
   private final Clients<S> clients = new Clients<>();
-  private final AtomicBoolean polled = new AtomicBoolean();
+  private volatile int polled;
+  private volatile boolean owesAllFollowers;
   private volatile @Nullable Mailbox<TwinMessage> mailbox;
 
   private @Nullable CompletableFuture<Boolean> asleep;
 
   // Only the actor touches these.
-  private final Pace pace = new Pace();
+  private @Nullable Pace pace;
   private Phase phase = Phase.NEW;
   private Timeline<S, E>.@Nullable Advance advance;
   private Horizon horizonOfAdvance = Horizon.NONE;
@@ -73,7 +78,7 @@ final class LiveTwin<S, E> extends Route
   void start() {
     habitat().router().add(this);
     mailbox = habitat().host().spawn(this);
-    polled.set(true);
+    polled = 1;
     tell(TwinMessage.POLL);
   }
 
@@ -134,7 +139,13 @@ final class LiveTwin<S, E> extends Route
 
   @Override
   protected void wake() {
-    if (polled.compareAndSet(false, true)) tell(TwinMessage.POLL);
+    if (polled == 0 && POLLED.compareAndSet(this, 0, 1)) tell(TwinMessage.POLL);
+  }
+
+  /** For when followers may have to be shown something else, though nothing has arrived. */
+  void showAgain() {
+    owesAllFollowers = true;
+    wake();
   }
 
   @Override
@@ -157,14 +168,14 @@ final class LiveTwin<S, E> extends Route
   @Override
   public void returned() {
     clients.unhang();
-    wake();
+    showAgain();
   }
 
   @Override
   public boolean receive(TwinMessage message) {
     try (Watchdog.Watch watch = habitat().watchdog().watch(this)) {
       if (message instanceof TwinMessage.Sleep) {
-        if (advance == null && pace.owesSnapshotAtSleep(timeline))
+        if (advance == null && pace().owesSnapshotAtSleep(timeline))
           registry.snapshots().save(timeline);
       } else {
         note(message);
@@ -187,9 +198,9 @@ final class LiveTwin<S, E> extends Route
       // Stop there first, so that a standing command sees its own effect before anything undoes it.
       pullUpTo = answered.storedUpTo().orElse(TO_THE_END);
     } else if (message instanceof TwinMessage.Rested) {
-      pace.afterRest(timeline, habitat().log().view()).ifPresent(this::rest);
+      pace().afterRest(timeline, habitat().log().view()).ifPresent(this::rest);
     } else {
-      polled.set(false);
+      polled = 0;
       if (phase == Phase.NEW) loadSnapshotIfLong();
     }
   }
@@ -211,7 +222,7 @@ final class LiveTwin<S, E> extends Route
     else advance = planAdvance(pulse);
     Timeline<S, E>.Advance move = advance;
     if (move != null) {
-      TwinFailedException known = timeline.head().failure();
+      Progress<S> before = timeline.head();
       if (!move.run(EVENTS_PER_SLICE, pulse)) {
         wake();
         return;
@@ -219,14 +230,22 @@ final class LiveTwin<S, E> extends Route
       advance = null;
       timeline.settle(horizonOfAdvance);
       TwinFailedException failure = timeline.head().failure();
-      if (failure != null && known == null) LOG.error(failure.getMessage(), failure.getCause());
+      if (failure != null && before.failure() == null)
+        LOG.error(failure.getMessage(), failure.getCause());
       travelledSinceShown |= move.isTimeTravel();
-      pace.after(move).ifPresent(this::rest);
+      pace().after(move).ifPresent(this::rest);
       showFollowers(pulse);
     }
     answerQuestions(pulse);
     if (move != null) startCommand(pulse);
-    if (pace.owesSnapshot(timeline, habitat().host().clock())) registry.snapshots().save(timeline);
+    if (pace().owesSnapshot(timeline, habitat().host().clock()))
+      registry.snapshots().save(timeline);
+    if (pace().isNeedless(timeline)) pace = null;
+  }
+
+  private Pace pace() {
+    if (pace == null) pace = new Pace();
+    return pace;
   }
 
   /** Returns null to put off a long replay, since more late events are likely to follow. */
@@ -236,6 +255,7 @@ final class LiveTwin<S, E> extends Route
     broken = false;
     horizonOfAdvance = habitat().settled().horizon();
     LogView log = habitat().log().view();
+    if (firstUnread < log.end()) owesAllFollowers = true;
     if (pullUpTo < log.end()) {
       horizonOfAdvance = Horizon.NONE;
       log = log.before(pullUpTo);
@@ -244,7 +264,7 @@ final class LiveTwin<S, E> extends Route
     }
     pullUpTo = TO_THE_END;
     Timeline<S, E>.Advance planned = timeline.plan(log, firstUnread, pulse);
-    if (!pace.putsOff(planned) || clients.isAnyUrgent()) return planned;
+    if (!pace().putsOff(planned) || clients.isAnyUrgent()) return planned;
     markUnread(firstUnread);
     return null;
   }
@@ -253,9 +273,18 @@ final class LiveTwin<S, E> extends Route
     habitat().host().schedule(period, () -> tell(new TwinMessage.Rested()));
   }
 
+  /** Unless there is news for all, it stops after the newcomers. */
   private void showFollowers(Pulse pulse) {
-    for (Follower<S> follower : clients.followers()) {
-      if (follower.position > timeline.position()) continue;
+    boolean all = owesAllFollowers;
+    if (all) owesAllFollowers = false;
+    for (Follower<S> follower = clients.newestFollower();
+        follower != null && (all || !follower.greeted);
+        follower = follower.older) {
+      if (follower.position > timeline.position()) {
+        owesAllFollowers = true;
+        continue;
+      }
+      follower.greeted = true;
       Progress<S> progress = follower.pick(timeline, pulse);
       TwinFailedException failure = progress.failure();
       pulse.enter(null);
@@ -319,6 +348,7 @@ final class LiveTwin<S, E> extends Route
   private void startOver(Throwable thrown) {
     advance = null;
     broken = true;
+    owesAllFollowers = true;
     if (thrown instanceof DamagedLogException damage) wakeWhenMended(damage);
     clients.fail(
         thrown instanceof TwinFailedException failure
@@ -327,7 +357,7 @@ final class LiveTwin<S, E> extends Route
   }
 
   private void wakeWhenMended(DamagedLogException damage) {
-    if (awaitsMending || clients.followers().isEmpty()) return;
+    if (awaitsMending || !clients.hasFollowers()) return;
     awaitsMending = true;
     damage.whenMended(
         () -> {

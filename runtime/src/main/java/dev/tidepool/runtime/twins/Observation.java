@@ -1,49 +1,50 @@
 package dev.tidepool.runtime.twins;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tidepool.Observer;
 import dev.tidepool.TwinFailedException;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Holds a twin's latest state for an observer, so a slow one skips what it had no time for. */
 class Observation<S> extends Follower<S> {
-  private final Showing<S> showing;
-  private @Nullable S state;
-  private @Nullable TwinFailedException failure;
+  private final Observer<? super S> observer;
+
+  // Each is a state or a failure.
+  private volatile @Nullable Object latest;
+  private @Nullable Object shown;
 
   Observation(LiveTwin<S, ?> twin, Observer<? super S> observer) {
     super(twin);
-    showing = new Showing<>(observer);
+    this.observer = requireNonNull(observer);
   }
 
   @Override
-  void show(S latest) {
-    offer(latest, null);
+  void show(S state) {
+    offer(state);
   }
 
   @Override
-  void showFailure(TwinFailedException latest) {
-    offer(null, latest);
+  void showFailure(TwinFailedException failure) {
+    offer(failure);
   }
 
   @SuppressWarnings("ReferenceEquality") // A user's equals may be slow, so it waits for the turn.
-  private void offer(@Nullable S newState, @Nullable TwinFailedException newFailure) {
-    synchronized (this) {
-      if (newState == state && newFailure == failure) return;
-      state = newState;
-      failure = newFailure;
-    }
+  private void offer(Object news) {
+    if (news == latest) return;
+    latest = news;
     signal();
   }
 
   @Override
+  @SuppressWarnings("unchecked") // Whatever is no failure came through show.
   protected void takeTurn() {
-    S dueState;
-    TwinFailedException dueFailure;
-    synchronized (this) {
-      dueState = state;
-      dueFailure = failure;
-    }
-    if (dueState != null) showing.state(dueState);
-    if (dueFailure != null) showing.failure(dueFailure);
+    Object due = latest;
+    if (due == null || Objects.equals(due, shown)) return;
+    shown = due;
+    if (due instanceof TwinFailedException failure)
+      Showing.safely(() -> observer.onFailure(failure));
+    else Showing.safely(() -> observer.onState((S) due));
   }
 }

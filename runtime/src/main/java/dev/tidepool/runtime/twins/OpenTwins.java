@@ -12,11 +12,8 @@ import dev.tidepool.runtime.delivery.EventFeed;
 import dev.tidepool.runtime.delivery.Ongoing;
 import dev.tidepool.runtime.delivery.Replies;
 import dev.tidepool.runtime.routing.Route;
-import java.util.Collections;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Queue;
-import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Function;
@@ -33,17 +30,16 @@ final class OpenTwins<S> extends Ongoing {
 
   private final TwinRegistry<S, ?> registry;
   private final Predicate<? super S> finished;
-  private final Showing<Map<String, S>> showing;
+
   private final Map<String, Member> members = new ConcurrentHashMap<>();
   private final Queue<Runnable> news = new ConcurrentLinkedQueue<>();
   private volatile @Nullable EventFeed<?> seedFeed;
 
   // Only turns touch these.
-  private final Map<String, S> open = new TreeMap<>();
+  private final Board<S> open;
   private int firstLooksAwaited;
   private boolean storedSeedsRead;
   private boolean complete;
-  private boolean changed = true;
 
   OpenTwins(
       TwinRegistry<S, ?> registry,
@@ -52,7 +48,7 @@ final class OpenTwins<S> extends Ongoing {
     super(registry.habitat().host());
     this.registry = registry;
     this.finished = requireNonNull(finished);
-    showing = new Showing<>(observer);
+    open = new Board<>(observer);
   }
 
   <T> Subscription start(Where<T> seeds, Function<? super Event<T>, String> idOf) {
@@ -84,9 +80,7 @@ final class OpenTwins<S> extends Ongoing {
   protected void takeTurn() {
     for (int left = news.size(); left > 0 && !hasEnded(); left--) news.remove().run();
     complete |= storedSeedsRead && firstLooksAwaited == 0;
-    if (!complete || !changed || hasEnded()) return;
-    changed = false;
-    showing.state(Collections.unmodifiableMap(new TreeMap<>(open)));
+    if (complete && !hasEnded()) open.showIfChanged();
   }
 
   @Override
@@ -143,16 +137,13 @@ final class OpenTwins<S> extends Ongoing {
     }
 
     private void failed(Throwable error) {
-      if (error instanceof TwinFailedException failure) showing.failure(failure);
+      if (error instanceof TwinFailedException failure) open.showFailure(failure);
       else fail(error);
       saw(null);
-      // The observer's last word was the failure, so it is owed the remaining twins.
-      changed = true;
     }
 
     private void saw(@Nullable S openState) {
-      S old = openState == null ? open.remove(twin.id()) : open.put(twin.id(), openState);
-      changed |= !Objects.equals(old, openState);
+      open.put(twin.id(), openState);
       looking = false;
       if (!seen) {
         seen = true;

@@ -74,6 +74,11 @@ final class Pace {
     return unsaved > 0 && timeline.head().steps() >= SNAPSHOT_FROM_STEPS;
   }
 
+  /** A twin with a short history has no chores, and most twins are such. */
+  boolean isNeedless(Timeline<?, ?> timeline) {
+    return rest == null && !everSaved && timeline.head().steps() < SNAPSHOT_FROM_STEPS;
+  }
+
   private static boolean isLong(Timeline<?, ?>.Advance advance) {
     return advance.isTimeTravel() && advance.depth() > SHALLOW_STEPS;
   }

@@ -16,7 +16,7 @@ final class SettledObservation<S> extends Observation<S> {
   SettledObservation(LiveTwin<S, ?> twin, Horizon atStart, Observer<? super S> observer) {
     super(twin, observer);
     this.atStart = atStart;
-    alarm = twin.habitat().alarms().newAlarm(twin.order(), twin::wake);
+    alarm = twin.habitat().alarms().newAlarm(twin.order(), twin::showAgain);
   }
 
   @Override
