@@ -5,7 +5,6 @@ import dev.tidepool.runtime.security.Tunnel;
 import io.aeron.Aeron;
 import io.aeron.driver.MediaDriver;
 import io.aeron.driver.ThreadingMode;
-import io.aeron.exceptions.ConductorServiceTimeoutException;
 import java.nio.file.Path;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
@@ -32,13 +31,23 @@ final class Driver implements AutoCloseable {
   /** The driver moves one datagram each way per cycle. */
   private static final int MAX_CYCLES = 32;
 
+  /** Aeron gives up 10 s after its client's last sign of life, which may be half a second old. */
+  private static final long PAUSE_NANOS = TimeUnit.SECONDS.toNanos(9);
+
+  private final Clock clock;
+  private final Consumer<String> problems;
   private final MediaDriver driver;
   private final AgentInvoker cycle;
   private final Aeron client;
+  private long workedAtNanos;
+  private boolean paused;
 
   Driver(Path folder, TunnelEndpoints endpoints, Clock clock, Consumer<String> problems) {
+    this.clock = clock;
+    this.problems = problems;
+    workedAtNanos = clock.monotonicNanos();
     // Aeron's own handler would exit the JVM.
-    ErrorHandler errors = error -> problems.accept(explain(error));
+    ErrorHandler errors = this::report;
     // Aeron times its client out by this clock, so it must not follow steps of the wall clock.
     long startMillis = clock.wallMicros() / 1000;
     long startNanos = clock.monotonicNanos();
@@ -74,10 +83,17 @@ final class Driver implements AutoCloseable {
     IoUtil.delete(folder.toFile(), false);
   }
 
-  private static String explain(Throwable error) {
-    return error instanceof ConductorServiceTimeoutException
-        ? "This process was paused for over 10 s, so its links start afresh."
-        : "Aeron reports: " + error;
+  /** A pause has Aeron fail in several ways at once, none of which says more than the pause. */
+  private void report(Throwable error) {
+    if (!wasPaused(clock.monotonicNanos())) problems.accept("Aeron reports: " + error);
+  }
+
+  private boolean wasPaused(long nowNanos) {
+    if (!paused && nowNanos - workedAtNanos > PAUSE_NANOS) {
+      paused = true;
+      problems.accept("This process was paused for over 9 s, so its links start afresh.");
+    }
+    return paused;
   }
 
   private static MediaDriver.Context settings() {
@@ -105,14 +121,19 @@ final class Driver implements AutoCloseable {
 
   /** Moves datagrams, and tells whether there was anything to do. */
   boolean work() {
+    long nowNanos = clock.monotonicNanos();
+    if (wasPaused(nowNanos)) return true;
+    workedAtNanos = nowNanos;
     int cycles = 0;
     while (cycles < MAX_CYCLES && cycle.invoke() > 0) cycles++;
     return client.conductorAgentInvoker().invoke() + cycles > 0;
   }
 
-  /** Aeron gives up for good after a pause of 10 s, such as a laptop's sleep. */
+  /** Aeron gives up for good after a long pause, such as a laptop's sleep. */
   boolean hasTimedOut() {
-    return client.isClosed() || client.conductorAgentInvoker().isClosed();
+    return wasPaused(clock.monotonicNanos())
+        || client.isClosed()
+        || client.conductorAgentInvoker().isClosed();
   }
 
   @Override

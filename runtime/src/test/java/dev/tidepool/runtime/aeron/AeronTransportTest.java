@@ -156,6 +156,17 @@ class AeronTransportTest {
   }
 
   @Test
+  void aLongPauseIsReportedInOneSentence() {
+    net.runUntilTalking(hub, net.start(hub.address()));
+    hub.paused = true;
+    net.runFor(ofSeconds(30));
+    hub.paused = false;
+    net.runFor(ofSeconds(1));
+    assertThat(hub.problems.incidents())
+        .containsExactly("This process was paused for over 9 s, so its links start afresh.");
+  }
+
+  @Test
   void s7_stepsOfTheWallClockGoUnnoticed() {
     Station device = net.start(hub.address());
     for (int hours : new int[] {0, 1, -1}) {
