@@ -6,6 +6,7 @@ import dev.tidepool.benchmarks.harness.Bench;
 import dev.tidepool.benchmarks.harness.Options;
 import dev.tidepool.benchmarks.harness.Report;
 import dev.tidepool.benchmarks.harness.Workload;
+import dev.tidepool.benchmarks.loops.Loops;
 import dev.tidepool.benchmarks.workloads.CatchUp;
 import dev.tidepool.benchmarks.workloads.Consuming;
 import dev.tidepool.benchmarks.workloads.Disk;
@@ -21,14 +22,15 @@ import dev.tidepool.benchmarks.workloads.Reconnect;
 import dev.tidepool.benchmarks.workloads.SmallDevice;
 import dev.tidepool.benchmarks.workloads.Start;
 import dev.tidepool.benchmarks.workloads.Wake;
+import dev.tidepool.benchmarks.workloads.Wide;
 import dev.tidepool.node.cli.BadInputException;
 import dev.tidepool.node.cli.Errors;
-import java.io.IOException;
 import java.io.PrintWriter;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import org.openjdk.jmh.runner.RunnerException;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -63,12 +65,16 @@ public final class Main implements Callable<Integer> {
           new Http(),
           new Start(),
           new SmallDevice(),
-          new Consuming());
+          new Consuming(),
+          new Wide());
 
   @Mixin Options options = new Options();
 
   @Option(names = "--json", description = "Prints a JSON list in place of the table.")
   boolean json;
+
+  @Option(names = "--jmh", description = "Runs the inner loops under JMH, in place of workloads.")
+  boolean jmh;
 
   @Option(
       names = {"-h", "--help"},
@@ -112,7 +118,13 @@ public final class Main implements Callable<Integer> {
   }
 
   @Override
-  public Integer call() throws IOException {
+  public Integer call() throws RunnerException {
+    if (!jmh) return runWorkloads();
+    Loops.run(names, options.quick);
+    return ExitCode.OK;
+  }
+
+  private int runWorkloads() {
     List<Workload> chosen =
         names.isEmpty()
             ? List.copyOf(known.values())

@@ -54,7 +54,7 @@ public final class Consuming implements Workload {
     return results;
   }
 
-  private static double rate(
+  static double rate(
       Pond pond,
       DurableConsumer<FactoryEvent> consumer,
       int batchEvents,

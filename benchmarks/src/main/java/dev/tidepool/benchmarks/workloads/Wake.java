@@ -36,12 +36,19 @@ public final class Wake implements Workload {
 
   private final String name;
   private final Target target;
+  private final int quickEvents;
   private final String tag;
   private final Function<Machined, String> entityOf;
 
-  private Wake(String name, Target target, String tag, Function<Machined, String> entityOf) {
+  private Wake(
+      String name,
+      Target target,
+      int quickEvents,
+      String tag,
+      Function<Machined, String> entityOf) {
     this.name = name;
     this.target = target;
+    this.quickEvents = quickEvents;
     this.tag = tag;
     this.entityOf = entityOf;
   }
@@ -49,13 +56,13 @@ public final class Wake implements Workload {
   /** The twin selects the whole log. */
   public static Wake dense() {
     String all = FactoryEvent.WORKPIECE.name();
-    return new Wake("wake", Target.times(5), all, event -> all);
+    return new Wake("wake", Target.times(5), 200_000, all, event -> all);
   }
 
   /** The twin is one machine of 50. */
   public static Wake sparse() {
     return new Wake(
-        "wake-sparse", Target.times(2), tagOf(MACHINE), event -> tagOf(event.machine()));
+        "wake-sparse", Target.times(2), EVENTS, tagOf(MACHINE), event -> tagOf(event.machine()));
   }
 
   private static String tagOf(String machine) {
@@ -69,7 +76,7 @@ public final class Wake implements Workload {
 
   @Override
   public List<Result> run(Bench bench) throws Exception {
-    List<Machined> events = new Factory().events(bench.size(EVENTS, 200_000));
+    List<Machined> events = new Factory().events(bench.size(EVENTS, quickEvents));
     Tally expected =
         Tally.of(events.stream().filter(event -> entityOf.apply(event).equals(tag)).toList());
     Path log = bench.newFolder();
