@@ -28,16 +28,22 @@ public final class Frames {
 
   /** Refuses a frame that would unpack to more than {@code maxBytes}. */
   public static byte[] open(byte[] frame, int maxBytes) {
+    ByteBuffer content = view(frame, maxBytes);
+    return content.limit() == content.capacity() ? content.array() : Arrays.copyOf(content.array(), content.limit());
+  }
+
+  /** The same without a copy: the content is the start of the buffer's array. */
+  public static ByteBuffer view(byte[] frame, int maxBytes) {
     int bodyBytes = frame.length - TRAILER_BYTES;
     var buffer = ByteBuffer.wrap(frame);
     if (bodyBytes < 0 || buffer.getInt(bodyBytes + Integer.BYTES) != checksum(frame)) {
       throw new DamagedDataException("its checksum does not match");
     }
     int size = buffer.getInt(bodyBytes);
-    if (size == PLAIN) return Arrays.copyOf(frame, bodyBytes);
+    if (size == PLAIN) return buffer.limit(bodyBytes);
     if (size < 0 || size > maxBytes) throw new DamagedDataException("it claims " + size + " bytes");
     try {
-      return Zstd.decompress(Arrays.copyOf(frame, bodyBytes), size);
+      return ByteBuffer.wrap(Zstd.decompress(Arrays.copyOf(frame, bodyBytes), size));
     } catch (ZstdException e) {
       throw new DamagedDataException("it does not decompress", e);
     }

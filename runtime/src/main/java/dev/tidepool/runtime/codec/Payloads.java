@@ -1,5 +1,7 @@
 package dev.tidepool.runtime.codec;
 
+import java.io.IOException;
+
 import com.fasterxml.jackson.annotation.JsonAutoDetect.Visibility;
 import com.fasterxml.jackson.annotation.JsonFormat;
 import com.fasterxml.jackson.annotation.PropertyAccessor;
@@ -54,8 +56,14 @@ public final class Payloads {
           .disable(DeserializationFeature.ACCEPT_FLOAT_AS_INT)
           .build();
 
-  private static final ClassValue<ObjectReader> READERS = perClass(CBOR::readerFor);
-  private static final ClassValue<ObjectWriter> WRITERS = perClass(CBOR::writerFor);
+  private static final ClassValue<ObjectReader> READERS =
+      new ClassValue<>() {
+        @Override
+        protected ObjectReader computeValue(Class<?> type) {
+          EventTypes.check(type);
+          return CBOR.readerFor(type);
+        }
+      };
 
   private Payloads() {}
 
@@ -73,10 +81,12 @@ public final class Payloads {
 
   public static byte[] encode(Object payload) {
     try {
-      return WRITERS.get(payload.getClass()).writeValueAsBytes(payload);
-    } catch (JsonProcessingException e) {
+      // It refuses a class that could not be read back.
+      reader(payload.getClass());
+      return PayloadWriter.encode(payload);
+    } catch (IOException e) {
       throw new IllegalArgumentException(
-          "Cannot encode a %s: %s".formatted(payload.getClass().getName(), e.getOriginalMessage()),
+          "Cannot encode a %s: %s".formatted(payload.getClass().getName(), e instanceof JsonProcessingException json ? json.getOriginalMessage() : e),
           e);
     }
   }
@@ -85,13 +95,5 @@ public final class Payloads {
     return READERS.get(type);
   }
 
-  private static <T> ClassValue<T> perClass(Function<Class<?>, T> make) {
-    return new ClassValue<>() {
-      @Override
-      protected T computeValue(Class<?> type) {
-        EventTypes.check(type);
-        return make.apply(type);
-      }
-    };
-  }
+  
 }

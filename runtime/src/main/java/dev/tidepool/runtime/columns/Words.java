@@ -5,7 +5,7 @@ import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 
 /** Reads and writes byte strings eight bytes at a time, with the first byte highest. */
-final class Words {
+public final class Words {
   private static final VarHandle WORDS =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
 
@@ -22,6 +22,14 @@ final class Words {
       for (int i = 0; i < length; i++)
         word |= (bytes[at + i] & 0xffL) << (Long.SIZE - Byte.SIZE * (i + 1));
     return word & -1L << (Long.SIZE - Byte.SIZE * length);
+  }
+
+  /** Whether the bytes from {@code at} on begin with the part. For a short one, it beats the JDK's comparison. */
+  public static boolean haveSame(byte[] part, byte[] bytes, int at) {
+    for (int i = 0; i < part.length; i += Long.BYTES) {
+      if (get(part, i, part.length) != get(bytes, at + i, at + part.length)) return false;
+    }
+    return true;
   }
 
   /** Writes as much of the word as the array has room for. */

@@ -52,13 +52,18 @@ final class Fold<S, E> {
 
   /** Returns false for an event that does not count, since its idempotency key came before. */
   boolean step(StoredEvent event, Pulse pulse) {
+    return step(event, null, pulse);
+  }
+
+  /** The same, with the event's payload if it has been decoded already. */
+  boolean step(StoredEvent event, @Nullable E decoded, Pulse pulse) {
     Metadata meta = event.meta();
     if (subject.isRepeat(log, meta)) return false;
     last = meta;
     steps++;
     pulse.enter(meta);
     try {
-      apply(event);
+      apply(event, decoded != null ? decoded : subject.decoder().decode(event));
     } catch (Decoder.Unreadable e) {
       skip(meta, e.reason());
     } catch (
@@ -79,9 +84,9 @@ final class Fold<S, E> {
     return marked;
   }
 
-  private void apply(StoredEvent event) throws Decoder.Unreadable {
+  private void apply(StoredEvent event, E payload) {
     Fish<S, E> fish = subject.species().fish();
-    E payload = subject.decoder().decode(event);
+    
     if (subject.species().hasResets() && fish.isReset(payload)) reset(event.meta());
     TwinFailedException failure = incidents.failure();
     if (failure != null) incidents = incidents.failing(failure);

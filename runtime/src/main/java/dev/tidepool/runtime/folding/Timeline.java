@@ -1,5 +1,7 @@
 package dev.tidepool.runtime.folding;
 
+import java.util.concurrent.Executor;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.tidepool.Horizon;
@@ -256,21 +258,43 @@ public final class Timeline<S, E> {
       return folded;
     }
 
-    /** Folds at most so many events, and returns whether the head has moved. */
-    public boolean run(int maxEvents, Pulse pulse) {
-      for (int left = maxEvents; next != null; next = rest.next()) {
-        if (left-- == 0) return false;
-        folded++;
-        if (!fold.step(next, pulse)) continue;
-        if (fold.wasJustReset()) trail = Checkpoints.none();
-        if (fold.steps() % Checkpoints.SPACING == 0) trail = trail.with(fold.mark());
+    /**
+     * Folds at most so many events, and returns whether the head has moved.
+     *
+     * @param helpers decodes ahead of a long fold, where it has a thread to spare
+     */
+    public boolean run(int maxEvents, Executor helpers, Pulse pulse) {
+      long limit = folded + maxEvents;
+      for (Chunk<E> chunk = readChunk(maxEvents); chunk != null; ) {
+        Chunk<E> following = readChunk(limit - folded - chunk.size());
+        if (following != null) helpers.execute(following);
+        for (int i = 0; i < chunk.size(); i++) step(chunk.event(i), chunk.takePayload(i), pulse);
+        chunk = following;
       }
+      if (next != null) return false;
       if (folded > 0) head = fold.mark();
       checkpoints = trail;
       if (travels) timeTravels++;
       position = end;
       underWay = true;
       return true;
+    }
+
+    private @Nullable Chunk<E> readChunk(long room) {
+      if (next == null || room == 0) return null;
+      var events = new ArrayList<StoredEvent>();
+      for (int bytes = 0; next != null && events.size() < room && bytes < Chunk.MAX_BYTES; next = rest.next()) {
+        events.add(next);
+        bytes += next.payload().length + Chunk.BYTES_PER_EVENT;
+      }
+      return new Chunk<>(events, subject.decoder());
+    }
+
+    private void step(StoredEvent event, @Nullable E decoded, Pulse pulse) {
+      folded++;
+      if (!fold.step(event, decoded, pulse)) return;
+      if (fold.wasJustReset()) trail = Checkpoints.none();
+      if (fold.steps() % Checkpoints.SPACING == 0) trail = trail.with(fold.mark());
     }
   }
 }

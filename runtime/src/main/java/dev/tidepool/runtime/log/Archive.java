@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 final class Archive {
   private static final int TERMS_PER_PAGE = 128;
   private static final int PAGE_BITS = 20;
+  private static final int MIN_EVENTS_TO_LOAD_EARLY = 64;
   private static final long ALL_BLOCKS = -1;
   private static final long CACHE_BYTES = Math.min(64 << 20, Runtime.getRuntime().maxMemory() / 8);
 
@@ -42,7 +43,7 @@ final class Archive {
   record Candidates(List<Extent> blocks, Cover cover) {}
 
   /** Reads what stays in memory of each segment. */
-  List<Segment> load() {
+  List<Segment> loadSegments() {
     var segments = new ArrayList<Segment>();
     shelves
         .readAll(Shelf.SEGMENTS)
@@ -121,6 +122,21 @@ final class Archive {
 
   EventBlock block(Extent extent) {
     return blocks.get(extent.start(), key -> EventBlock.decode(shelves.read(Shelf.BLOCKS, key)));
+  }
+
+  /** Brings blocks into the cache with one read, unless the first is there. */
+  void load(List<Extent> extents) {
+    if (extents.size() < 2 || isCached(extents.get(0))) return;
+    var keys = new ArrayList<Long>();
+    for (Extent extent : extents) {
+      // A block of few events may be huge.
+      if (extent.end() - extent.start() >= MIN_EVENTS_TO_LOAD_EARLY && !isCached(extent)) keys.add(extent.start());
+    }
+    if (!keys.isEmpty()) shelves.readSound(Shelf.BLOCKS, keys).forEach((key, bytes) -> blocks.put(key, EventBlock.decode(bytes)));
+  }
+
+  private boolean isCached(Extent extent) {
+    return blocks.asMap().containsKey(extent.start());
   }
 
   byte @Nullable [] cachedBlock(long start) {

@@ -1,5 +1,7 @@
 package dev.tidepool.runtime.log;
 
+import java.util.ArrayList;
+
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -9,7 +11,8 @@ import org.jspecify.annotations.Nullable;
 public final class ArrivalCursor implements Cursor {
   private final LogView view;
   private final Search search;
-  private final Deque<Extent> blocks = new ArrayDeque<>();
+  private final List<Extent> blocks = new ArrayList<>();
+  private int opened;
   private Cover cover = Cover.EVERYTHING;
   private int nextSegment;
   private boolean inTail;
@@ -68,7 +71,7 @@ public final class ArrivalCursor implements Cursor {
    * must not take later events of those streams for the next ones.
    */
   public List<Span> skipDamagedBlock() {
-    long start = blocks.remove().start();
+    long start = blocks.remove(0).start();
     try {
       return view.manifestAt(start).streams();
     } catch (DamagedLogException e) {
@@ -89,15 +92,14 @@ public final class ArrivalCursor implements Cursor {
       blocks.addAll(candidates.blocks());
       cover = candidates.cover();
     }
-    Extent extent = blocks.peek();
-    if (extent == null) {
+    if (blocks.isEmpty()) {
       inTail = true;
       block = null;
       sourceStart = view.tail().start();
       rows = view.tail().rows(search, position, view.end());
     } else {
-      block = view.block(extent);
-      blocks.remove();
+      block = view.firstBlock(blocks, opened++);
+      Extent extent = blocks.remove(0);
       sourceStart = extent.start();
       rows = view.rowsOf(block, extent, cover, position);
     }

@@ -285,7 +285,7 @@ public final class EventLog {
   }
 
   private LogView loadEvents() {
-    List<Segment> segments = shared.archive().load();
+    List<Segment> segments = shared.archive().loadSegments();
     Tail tail = tailRows.load(segments);
     for (Segment segment : segments) {
       nextOffsets.putAll(segment.streamEnds());

@@ -21,6 +21,8 @@ public final class LogView {
   /** What all views of one log have in common. */
   record Shared(Identity identity, Archive archive, Set<String> sharedKeys) {}
 
+  private static final int MAX_LOADED_AT_ONCE = 32;
+
   private final Shared shared;
   private final List<Segment> segments;
   private final Tail tail;
@@ -216,9 +218,13 @@ public final class LogView {
     return shared.archive;
   }
 
-  EventBlock block(Extent extent) {
+  /**
+   * The first of some blocks. The more a reader has opened, the more of the others are loaded with it.
+   */
+  EventBlock firstBlock(List<Extent> coming, int opened) {
     beforeBlock.run();
-    return shared.archive.block(extent);
+    shared.archive.load(coming.subList(0, Math.min(coming.size(), Math.min(MAX_LOADED_AT_ONCE, 2 * opened))));
+    return shared.archive.block(coming.get(0));
   }
 
   int[] rowsOf(EventBlock block, Extent extent, Cover cover, long from) {

@@ -10,6 +10,14 @@ import java.util.TreeMap;
  * is made once, or taken as a peer sent it, and serves both. Only the writer uses it.
  */
 final class Packer {
+  private static final int MIN_EVENTS_TO_SHARE = 1_000;
+
+  private record Part(long start, List<StoredEvent> events) {
+    PlacedBlock pack() {
+      return PlacedBlock.of(start, events, BlockWriter.write(events));
+    }
+  }
+
   private final Tail tail;
   private final long blockWeight;
   private final NavigableMap<Long, PlacedBlock> kept = new TreeMap<>();
@@ -40,12 +48,17 @@ final class Packer {
   }
 
   private void pack(long from, long to, List<PlacedBlock> blocks) {
+    var parts = new ArrayList<Part>();
     long start = from;
-    for (List<StoredEvent> part : Cutter.cut(tail.events(from, to), blockWeight)) {
-      var block = PlacedBlock.of(start, part, BlockWriter.write(part));
-      if (isWorthKeeping(part)) kept.put(start, block);
-      blocks.add(block);
-      start += part.size();
+    for (List<StoredEvent> events : Cutter.cut(tail.events(from, to), blockWeight)) {
+      parts.add(new Part(start, events));
+      start += events.size();
+    }
+    // Packing is half of the writer's work, so other cores take a share of a large commit.
+    boolean isLarge = to - from >= MIN_EVENTS_TO_SHARE;
+    blocks.addAll((isLarge ? parts.parallelStream() : parts.stream()).map(Part::pack).toList());
+    for (int i = 0; i < parts.size(); i++) {
+      if (isWorthKeeping(parts.get(i).events)) kept.put(parts.get(i).start, blocks.get(blocks.size() - parts.size() + i));
     }
   }
 

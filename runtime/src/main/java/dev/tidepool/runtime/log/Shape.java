@@ -1,5 +1,7 @@
 package dev.tidepool.runtime.log;
 
+import dev.tidepool.runtime.columns.Words;
+
 import dev.tidepool.Metadata;
 import dev.tidepool.runtime.bytes.ByteReader;
 import dev.tidepool.runtime.bytes.ByteWriter;
@@ -79,11 +81,7 @@ record Shape(int tags, boolean keyed, byte[][] frames) {
   }
 
   private static boolean hasAt(byte[] payload, int at, byte[] frame) {
-    if (at > payload.length - frame.length) return false;
-    for (int i = 0; i < frame.length; i++) {
-      if (payload[at + i] != frame[i]) return false;
-    }
-    return true;
+    return at <= payload.length - frame.length && Words.haveSame(frame, payload, at);
   }
 
   /** Null unless the payload is a map of a few fields. */

@@ -1,5 +1,9 @@
 package dev.tidepool.runtime.log;
 
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.tidepool.runtime.bytes.DamagedDataException;
@@ -66,6 +70,19 @@ final class Shelves {
     byte[] content = find(shelf, key);
     if (content == null) throw damage.found(new Place(shelf, key));
     return content;
+  }
+
+  /** Those of the rows that are sound. Whoever needs one of the others finds out by {@link #read}. */
+  Map<Long, byte[]> readSound(Shelf shelf, List<Long> keys) {
+    var frames = new HashMap<Long, byte[]>();
+    try {
+      store.forEach(shelf, keys, frames::put);
+    } catch (DamagedFileException e) {
+      frames.clear();
+    }
+    frames.replaceAll((key, frame) -> open(shelf, key, frame).content);
+    frames.values().removeIf(Objects::isNull);
+    return frames;
   }
 
   /** A row, or null if none was stored. */
@@ -148,10 +165,10 @@ final class Shelves {
 
   private static Found open(Shelf shelf, long key, byte[] frame) {
     try {
-      byte[] row = Frames.open(frame);
-      int size = row.length - Long.BYTES;
-      boolean belongs = size >= 0 && ByteBuffer.wrap(row).getLong(size) == label(shelf, key);
-      return belongs ? new Found(Arrays.copyOf(row, size), false) : Found.NOTHING;
+      ByteBuffer row = Frames.view(frame, Integer.MAX_VALUE);
+      int size = row.limit() - Long.BYTES;
+      boolean belongs = size >= 0 && row.getLong(size) == label(shelf, key);
+      return belongs ? new Found(Arrays.copyOf(row.array(), size), false) : Found.NOTHING;
     } catch (DamagedDataException e) {
       return Found.DAMAGED;
     }

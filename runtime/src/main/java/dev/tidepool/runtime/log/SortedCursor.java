@@ -1,5 +1,7 @@
 package dev.tidepool.runtime.log;
 
+import java.util.Comparator;
+
 import dev.tidepool.Metadata;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,6 +24,7 @@ final class SortedCursor implements Cursor {
   private final PriorityQueue<Unopened> unopened = new PriorityQueue<>(1);
   private final PriorityQueue<Run> runs = new PriorityQueue<>(1);
   private long heldBytes;
+  private int opened;
 
   private record Unopened(long firstRank, Runnable open) implements Comparable<Unopened> {
     @Override
@@ -55,11 +58,18 @@ final class SortedCursor implements Cursor {
         throw e;
       }
     }
-    Run run = runs.poll();
+    Run run = runs.peek();
     if (run == null) return null;
+    // A run that is alone keeps its place.
+    boolean isAlone = runs.size() == 1;
+    if (!isAlone) runs.remove();
     StoredEvent event = run.events.get(run.next++);
-    if (run.next < run.events.size()) runs.add(run);
-    else run.finished.run();
+    if (run.next == run.events.size()) {
+      if (isAlone) runs.remove();
+      run.finished.run();
+    } else if (!isAlone) {
+      runs.add(run);
+    }
     return event;
   }
 
@@ -78,23 +88,32 @@ final class SortedCursor implements Cursor {
 
     Archive.Candidates candidates =
         view.archive().candidates(segment, search, scan.from(), view.end());
-    for (Extent block : candidates.blocks()) {
-      if (scan.reaches(block)) {
-        unopened.add(
-            new Unopened(scan.firstRank(block), () -> openBlock(block, candidates.cover(), scan)));
-      }
-    }
+    var blocks = new ArrayList<>(candidates.blocks());
+    blocks.removeIf(block -> !scan.reaches(block));
+    blocks.sort(Comparator.comparingLong(scan::firstRank));
+    if (!blocks.isEmpty()) openLater(blocks, candidates.cover());
   }
 
-  private void openBlock(Extent extent, Cover cover, Scan part) {
-    EventBlock block = view.block(extent);
+  /** Each block is queued only once the one before it has been opened. */
+  private void openLater(List<Extent> blocks, Cover cover) {
+    Runnable open =
+        () -> {
+          openBlock(blocks, cover, scan);
+          if (blocks.size() > 1) openLater(blocks.subList(1, blocks.size()), cover);
+        };
+    unopened.add(new Unopened(scan.firstRank(blocks.get(0)), open));
+  }
+
+  private void openBlock(List<Extent> coming, Cover cover, Scan part) {
+    Extent extent = coming.get(0);
+    EventBlock block = view.firstBlock(coming, opened++);
     List<StoredEvent> events =
         sorted(block.events(view.rowsOf(block, extent, cover, scan.from())), part);
     if (events.isEmpty()) return;
     if (heldBytes > MAX_HELD_BYTES && events.size() > FEW) {
       Metadata last = events.get(FEW - 1).meta();
       var rest =
-          new Unopened(scan.rank(last), () -> openBlock(extent, cover, scan.startingAfter(last)));
+          new Unopened(scan.rank(last), () -> openBlock(List.of(extent), cover, scan.startingAfter(last)));
       runs.add(new Run(List.copyOf(events.subList(0, FEW)), () -> unopened.add(rest)));
     } else {
       long bytes = (long) events.size() * (OBJECT_BYTES + block.bytesPerEvent());

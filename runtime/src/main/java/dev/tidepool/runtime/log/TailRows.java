@@ -35,23 +35,14 @@ final class TailRows {
       Extent extent = block.extent();
       var summary = new ByteWriter(256);
       extent.write(summary);
-      summary.writeBytes(filterOf(tail.events(extent.start(), extent.end())).bits());
+      summary.writeBytes(block.filter().bits());
       block.manifest().write(summary);
       shelves.put(Shelf.TAIL, 2 * extent.start(), block.bytes());
       shelves.put(Shelf.TAIL, 2 * extent.start() + 1, summary.toBytes());
     }
   }
 
-  /** It serves only while the block is damaged, so its size is a guess. */
-  private static TermFilter filterOf(List<StoredEvent> events) {
-    var filter = new TermFilter(events.size() + Long.BYTES);
-    for (StoredEvent event : events) {
-      Metadata meta = event.meta();
-      for (String tag : meta.tags()) filter.add(tag);
-      if (meta.idempotencyKey() != null) filter.add(meta.idempotencyKey());
-    }
-    return filter;
-  }
+  
 
   /**
    * Reads the tail that follows the segments. If a commit's events are damaged, the whole tail is

@@ -12,21 +12,20 @@ import java.util.function.Predicate;
  */
 final class TermFilter {
   private static final int TERMS_PER_WORD = 4;
-  private static final int BITS_PER_WORD = 5;
+  
 
   /** A term, hashed once for all filters. It is part of the stored format. */
   record Probe(int termHash, long hash, long firstBits, long secondBits) {
     /** {@link String#hashCode} is part of Java's specification. */
     static Probe of(String term) {
       long hash = Hashes.mix(term.hashCode());
-      long choices = Hashes.mix(hash);
-      return new Probe(term.hashCode(), hash, bitsOf(choices), bitsOf(choices >>> Integer.SIZE));
+      long choices = Long.rotateLeft(hash, 17) * 0x9e3779b97f4a7c15L;
+      return new Probe(term.hashCode(), hash, bitsOf(choices >>> 2), bitsOf(choices >>> 34));
     }
 
     private static long bitsOf(long choices) {
-      long bits = 0;
-      for (int i = 0; i < BITS_PER_WORD; i++) bits |= 1L << (choices >>> (6 * i));
-      return bits;
+      // A shift takes the low six bits of its count.
+      return 1L << choices | 1L << (choices >>> 6) | 1L << (choices >>> 12) | 1L << (choices >>> 18) | 1L << (choices >>> 24);
     }
   }
 

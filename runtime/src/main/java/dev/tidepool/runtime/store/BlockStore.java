@@ -1,5 +1,7 @@
 package dev.tidepool.runtime.store;
 
+import java.util.List;
+
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -50,6 +52,9 @@ public interface BlockStore extends AutoCloseable {
 
   /** Visits the shelf by ascending key. */
   void forEach(Shelf shelf, BiConsumer<Long, byte[]> visitor);
+
+  /** Visits those of the keys that have a block, at much less cost than a {@link #get} for each. */
+  void forEach(Shelf shelf, List<Long> keys, BiConsumer<Long, byte[]> visitor);
 
   void put(Shelf shelf, long key, byte[] block);
 

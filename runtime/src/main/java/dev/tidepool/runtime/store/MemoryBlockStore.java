@@ -76,6 +76,14 @@ public final class MemoryBlockStore implements BlockStore {
   }
 
   @Override
+  public synchronized void forEach(Shelf shelf, List<Long> keys, BiConsumer<Long, byte[]> visitor) {
+    for (long key : keys) {
+      byte[] block = get(shelf, key);
+      if (block != null) visitor.accept(key, block);
+    }
+  }
+
+  @Override
   public synchronized void put(Shelf shelf, long key, byte[] block) {
     pendingBytes += block.length;
     pending.add(

@@ -84,9 +84,17 @@ public final class SqliteBlockStore implements BlockStore {
 
   @Override
   public void forEach(Shelf shelf, BiConsumer<Long, byte[]> visitor) {
+    visit(visitor, "SELECT key, block FROM " + shelf + " ORDER BY key");
+  }
+
+  @Override
+  public void forEach(Shelf shelf, List<Long> keys, BiConsumer<Long, byte[]> visitor) {
+    visit(visitor, "SELECT key, block FROM " + shelf + " WHERE key IN (?" + ", ?".repeat(keys.size() - 1) + ")", keys.toArray());
+  }
+
+  private void visit(BiConsumer<Long, byte[]> visitor, String sql, Object... values) {
     synchronized (reader) {
-      try (ResultSet rows =
-          reader.bind("SELECT key, block FROM " + shelf + " ORDER BY key").executeQuery()) {
+      try (ResultSet rows = reader.bind(sql, values).executeQuery()) {
         while (rows.next()) visitor.accept(rows.getLong(1), blockOf(rows, 2));
       } catch (SQLException e) {
         throw reader.failed("read", e);

@@ -223,7 +223,7 @@ final class LiveTwin<S, E> extends Route
     Timeline<S, E>.Advance move = advance;
     if (move != null) {
       Progress<S> before = timeline.head();
-      if (!move.run(EVENTS_PER_SLICE, pulse)) {
+      if (!move.run(EVENTS_PER_SLICE, habitat().host().callbacks(), pulse)) {
         wake();
         return;
       }
