@@ -1,5 +1,9 @@
 package dev.tidepool.runtime.snapshots;
 
+import java.util.HashMap;
+import java.util.Map;
+import static java.util.Objects.requireNonNull;
+
 import dev.tidepool.runtime.bytes.ByteWriter;
 import java.io.ByteArrayInputStream;
 import java.io.DataInputStream;
@@ -26,6 +30,15 @@ final class CodeFingerprint {
   private static final int UTF8 = 1;
   private static final int CLASS = 7;
 
+  /** A class's code cannot change once it is loaded. */
+  private static final ClassValue<Map<Set<String>, UUID>> KNOWN =
+      new ClassValue<>() {
+        @Override
+        protected Map<Set<String>, UUID> computeValue(Class<?> first) {
+          return new HashMap<>();
+        }
+      };
+
   private final ClassLoader loader;
   private final Set<String> seen = new HashSet<>();
   private final Deque<String> unread = new ArrayDeque<>();
@@ -39,7 +52,15 @@ final class CodeFingerprint {
     home = jarOf(own.openConnection());
   }
 
-  static UUID of(Class<?> first, Collection<String> classNames) throws IOException {
+  static UUID of(Class<?> first, Set<String> classNames) throws IOException {
+    Map<Set<String>, UUID> known = KNOWN.get(first);
+    synchronized (known) {
+      if (!known.containsKey(classNames)) known.put(classNames, read(first, classNames));
+      return requireNonNull(known.get(classNames));
+    }
+  }
+
+  private static UUID read(Class<?> first, Set<String> classNames) throws IOException {
     var fingerprint = new CodeFingerprint(first);
     classNames.forEach(name -> fingerprint.unread.add(name.replace('.', '/')));
     while (!fingerprint.unread.isEmpty()) fingerprint.add(fingerprint.unread.remove());

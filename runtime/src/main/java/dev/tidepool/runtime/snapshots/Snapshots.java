@@ -49,7 +49,7 @@ public final class Snapshots<S, E> {
   private final EventLog log;
   private final SnapshotStore store;
   private final AtomicBoolean warned = new AtomicBoolean();
-  private final Map<Set<String>, UUID> codeByEventTypes = new HashMap<>();
+  
 
   private record Saved(String origin, long position, long historyId, List<Milestone> milestones) {}
 
@@ -209,14 +209,9 @@ public final class Snapshots<S, E> {
         .toString();
   }
 
-  private synchronized UUID codeOf(Where<E> where) throws IOException {
+  private UUID codeOf(Where<E> where) throws IOException {
     var names = new TreeSet<>(settings.classNames());
     where.branches().forEach(branch -> names.add(branch.type().getName()));
-    UUID code = codeByEventTypes.get(names);
-    if (code == null) {
-      code = CodeFingerprint.of(fish.getClass(), names);
-      codeByEventTypes.put(names, code);
-    }
-    return code;
+    return CodeFingerprint.of(fish.getClass(), names);
   }
 }
