@@ -1,5 +1,7 @@
 package dev.tidepool.runtime;
 
+import dev.tidepool.runtime.security.CipherWarmUp;
+
 import static java.util.Objects.requireNonNull;
 
 import akka.actor.ClassicActorSystemProvider;
@@ -187,6 +189,7 @@ public final class Tidepool {
      */
     public Pond open() {
       SwarmSettings swarmSettings = swarmSettings();
+      if (swarmSettings != null) CipherWarmUp.begin();
       var opened = new Closer();
       try {
         DataFolder data = DataFolder.claim(folder);

@@ -1,5 +1,7 @@
 package dev.tidepool.runtime.horizon;
 
+import dev.tidepool.runtime.log.Commit;
+
 import dev.tidepool.Horizon;
 import dev.tidepool.HorizonBreak;
 import dev.tidepool.Metadata;
@@ -28,8 +30,9 @@ public final class Breaks implements LogWriter.Listener {
   }
 
   @Override
-  public void committed(long firstPosition, List<StoredEvent> events) {
+  public void committed(long firstPosition, Commit events) {
     Horizon horizon = settled.horizon();
+    if (events.lowest(Order.LOG) >= horizon.lamport() && events.lowest(Order.TIME) >= horizon.timeMicros()) return;
     Metadata first = null;
     long below = 0;
     for (StoredEvent event : events) {

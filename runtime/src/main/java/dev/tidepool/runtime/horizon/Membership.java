@@ -1,5 +1,7 @@
 package dev.tidepool.runtime.horizon;
 
+import dev.tidepool.runtime.log.Commit;
+
 import dev.tidepool.Horizon;
 import dev.tidepool.Order;
 import dev.tidepool.SwarmStatus;
@@ -125,18 +127,12 @@ public final class Membership implements LogWriter.Listener {
   }
 
   @Override
-  public void committed(long firstPosition, List<StoredEvent> events) {
-    long lamport = 0;
-    long micros = Long.MIN_VALUE;
-    for (StoredEvent event : events) {
-      lamport = Math.max(lamport, event.meta().lamport());
-      micros = Math.max(micros, event.meta().timestampMicros());
-    }
+  public void committed(long firstPosition, Commit events) {
     synchronized (this) {
-      highestLamport = Math.max(highestLamport, lamport);
-      if (!alone) StreamEnd.after(events).forEach(roster.authors::note);
+      highestLamport = Math.max(highestLamport, events.highest(Order.LOG));
+      if (!alone) events.ends().forEach(roster.authors::note);
       if (followsTime) {
-        urgency.want(micros + 1);
+        urgency.want(events.highest(Order.TIME) + 1);
         promiseSoon();
       }
     }

@@ -57,19 +57,20 @@ final class Archive {
     return segments;
   }
 
-  /** Writes the tail's events as a segment, and leaves the sync to the caller. */
-  Segment write(Tail tail) {
+  /** Leaves the sync to the caller. */
+  Segment write(NewSegment content) {
     var extents = new ArrayList<Extent>();
     var manifests = new ArrayList<Manifest>();
-    for (PlacedBlock block : tail.packer().blocksFrom(tail.start())) {
-      shelves.put(Shelf.BLOCKS, block.extent().start(), block.bytes());
-      extents.add(block.extent());
-      manifests.add(block.manifest());
+    for (PlacedBlock placed : content.blocks()) {
+      shelves.put(Shelf.BLOCKS, placed.extent().start(), placed.block().bytes());
+      extents.add(placed.extent());
+      manifests.add(placed.manifest());
     }
-    var filter = new TermFilter(tail.termCount());
-    tail.terms().forEach(filter::add);
-    Segment segment = describe(extents, manifests, tail.termCount() / TERMS_PER_PAGE + 1, filter);
-    writePostings(segment, tail);
+    int terms = content.masks().size();
+    var filter = new TermFilter(terms);
+    content.masks().keySet().forEach(filter::add);
+    Segment segment = describe(extents, manifests, terms / TERMS_PER_PAGE + 1, filter);
+    writePostings(segment, content);
     return segment;
   }
 
@@ -79,9 +80,7 @@ final class Archive {
   }
 
   void rewritePostings(Segment segment) {
-    var tail = new Tail(segment.extent().start(), EventBlock.WEIGHT);
-    for (Extent extent : segment.blocks()) block(extent).events().forEach(tail::add);
-    writePostings(segment, tail);
+    writePostings(segment, NewSegment.of(segment.extent().start(), segment.blocks().stream().map(this::block).toList()));
   }
 
   /** Reads all of a segment's rows from the disk, and notes those that are damaged. */
@@ -113,7 +112,7 @@ final class Archive {
     var found = new ArrayList<Extent>();
     for (int i = 0; i < segment.blocks().size(); i++) {
       Extent block = segment.blocks().get(i);
-      if ((mask & segment.maskOfBlock(i)) != 0
+      if ((mask & Segment.maskOfBlock(i, segment.blocks().size())) != 0
           && block.overlaps(from, to)
           && search.mayMatch(block)) found.add(block);
     }
@@ -163,24 +162,13 @@ final class Archive {
     return segment;
   }
 
-  private void writePostings(Segment segment, Tail tail) {
-    var maskOfRow = new long[(int) (tail.end() - tail.start())];
-    for (int i = 0; i < segment.blocks().size(); i++) {
-      Extent block = segment.blocks().get(i);
-      Arrays.fill(
-          maskOfRow,
-          (int) (block.start() - tail.start()),
-          (int) (block.end() - tail.start()),
-          segment.maskOfBlock(i));
-    }
+  private void writePostings(Segment segment, NewSegment content) {
     var postings = new Postings[segment.pages()];
     Arrays.setAll(postings, page -> new Postings());
-    tail.forEachTerm(
-        (term, rows) -> {
-          long mask = 0;
-          for (int row : rows) mask |= maskOfRow[row];
+    content.masks().forEach(
+        (term, mask) -> {
           var probe = TermFilter.Probe.of(term);
-          postings[pageOf(segment, probe)].add(probe, mask);
+          postings[pageOf(segment, probe)].add(probe, mask[0]);
         });
     for (int page = 0; page < postings.length; page++)
       shelves.put(Shelf.POSTINGS, keyOf(segment, page), postings[page].encode());

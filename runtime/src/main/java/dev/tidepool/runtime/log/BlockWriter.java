@@ -35,6 +35,7 @@ final class BlockWriter {
     writer.writeTables();
     var block = new ByteWriter(writer.out.size() + writer.heap.size() / 2 + 16);
     block.writeNumber(events.size());
+    block.writeSigned(Manifest.checksumOf(events));
     Heap.write(writer.heap.toBytes(), block);
     block.writeRaw(writer.out);
     return block.toBytes();

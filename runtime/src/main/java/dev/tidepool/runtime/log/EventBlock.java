@@ -1,4 +1,8 @@
 package dev.tidepool.runtime.log;
+import java.util.LongSummaryStatistics;
+
+import java.util.function.Consumer;
+import java.util.LongSummaryStatistics;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -32,6 +36,7 @@ public final class EventBlock {
 
   private final byte[] bytes;
   private final int size;
+  private final int checksum;
   private final Heap heap;
   private final List<StreamEnd> sources;
   private final Kinds sourceOfRow;
@@ -44,10 +49,12 @@ public final class EventBlock {
   private final Table[] tables;
 
   public static List<EventBlock> pack(List<StoredEvent> events) {
-    var blocks = new ArrayList<EventBlock>();
-    for (List<StoredEvent> part : Cutter.cut(events, WEIGHT))
-      blocks.add(decode(BlockWriter.write(part)));
-    return blocks;
+    return Cutter.cut(events, WEIGHT).stream().map(EventBlock::of).toList();
+  }
+
+  /** For one of the parts that a {@link Cutter} gives. */
+  static EventBlock of(List<StoredEvent> events) {
+    return decode(BlockWriter.write(events));
   }
 
   /** This, or a later read, throws a {@link DamagedDataException} for bytes that are no block. */
@@ -60,6 +67,7 @@ public final class EventBlock {
     var in = new ByteReader(bytes);
     size = in.readIndex(MAX_ROWS + 1);
     if (size == 0) throw new DamagedDataException("a block is empty");
+    checksum = (int) in.readSigned();
     heap = new Heap(in, MAX_HEAP_BYTES);
     sources = in.readList(() -> new StreamEnd(in.readText(), in.readNumber()));
     sourceOfRow = new Kinds(in, size, sources.size());
@@ -86,8 +94,55 @@ public final class EventBlock {
     return endsBatch.get(size - 1) == 1;
   }
 
+  /** Where it leaves its streams. */
+  public List<StreamEnd> ends() {
+    var ends = new ArrayList<StreamEnd>(sources.size());
+    for (Span span : spans()) ends.add(new StreamEnd(span.stream(), span.to()));
+    return ends;
+  }
+
+  Extent extentAt(long start) {
+    int[] all = Kinds.range(0, size);
+    long[] lamport = lamports.get(all);
+    long[] lag = lags.get(all);
+    var ofLamports = new LongSummaryStatistics();
+    var ofTimes = new LongSummaryStatistics();
+    for (int row = 0; row < size; row++) {
+      ofLamports.accept(lamport[row]);
+      ofTimes.accept(lamport[row] - lag[row]);
+    }
+    return new Extent(start, start + size, ofLamports.getMin(), ofLamports.getMax(), ofTimes.getMin(), ofTimes.getMax());
+  }
+
+  Manifest manifest() {
+    int[] all = Kinds.range(0, size);
+    int[] source = sourceOfRow.kindsOf(all);
+    int[] inSource = sourceOfRow.ranksOf(all);
+    var runs = new ArrayList<Span>();
+    for (int first = 0, next = 1; first < size; next++) {
+      if (next < size && source[next] == source[first]) continue;
+      StreamEnd before = sources.get(source[first]);
+      long offset = before.end() + inSource[first];
+      runs.add(new Span(before.stream(), offset, offset + next - first));
+      first = next;
+    }
+    return new Manifest(runs, checksum);
+  }
+
+  /** Gives each tag and key at least once. */
+  void forEachTerm(Consumer<String> visitor) {
+    for (int i = 0; i < tables.length; i++) tables[i].forEachTerm(tableOfRow.sizeOf(i), visitor);
+  }
+
+  /** The idempotency key of each event that has one. */
+  List<String> keys() {
+    var keys = new ArrayList<String>();
+    for (int i = 0; i < tables.length; i++) keys.addAll(tables[i].keys(tableOfRow.sizeOf(i)));
+    return keys;
+  }
+
   /** What it holds of each stream. */
-  public List<Span> spans() {
+  List<Span> spans() {
     var spans = new ArrayList<Span>(sources.size());
     for (StreamEnd before : sources)
       spans.add(
@@ -158,7 +213,8 @@ public final class EventBlock {
     return (bytes.length + heap.size()) / size;
   }
 
-  int heapBytes() {
+  /** About how much memory it takes once it has been read. */
+  public int heapBytes() {
     int total =
         600
             + bytes.length

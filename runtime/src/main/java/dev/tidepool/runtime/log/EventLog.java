@@ -40,6 +40,7 @@ public final class EventLog {
   private final List<String> stagedSharedKeys = new ArrayList<>();
   private final Map<Long, ImportProgress> stagedImports = new HashMap<>();
   private final List<Runnable> stagedRows = new ArrayList<>();
+  private @Nullable NewSegment stagedSegment;
 
   public static EventLog open(BlockStore store, RandomGenerator random) {
     return open(store, random, DEFAULT_TAIL_BYTES);
@@ -190,6 +191,13 @@ public final class EventLog {
     return staged == null ? nextOffset(stream) : staged;
   }
 
+  /** Nothing else may be staged. The blocks must go on where their streams stand. */
+  Extent stageSegment(List<EventBlock> blocks) {
+    if (!view.tail().isEmpty()) sealTail();
+    stagedSegment = NewSegment.of(view.end(), blocks);
+    return stagedSegment.extent();
+  }
+
   /** The events must go on where their streams stand. */
   void stage(List<StoredEvent> events) {
     Tail tail = view.tail();
@@ -220,27 +228,32 @@ public final class EventLog {
    * Stores the staged events and shows them to readers. After a failure, call {@link #abandon}.
    *
    * @param syncs false if the caller syncs afterwards
+   * @return null if there were no events
    */
-  List<StoredEvent> commit(boolean syncs) {
+  @Nullable Commit commit(boolean syncs) {
     long start = view.end();
-    List<StoredEvent> events = view.tail().events(start, view.tail().end());
-    if (events.isEmpty() && stagedImports.isEmpty() && stagedRows.isEmpty()) return events;
-    if (!events.isEmpty() && start == runStart)
-      put(Shelf.RUNS, start, out -> out.writeNumber(runId));
-    if (!stagedSharedKeys.isEmpty())
-      put(Shelf.SHARED_KEYS, start, out -> stagedSharedKeys.forEach(out::writeText));
-    stagedImports.forEach((id, progress) -> put(Shelf.IMPORTS, id, progress::writeTo));
-    stagedRows.forEach(Runnable::run);
-    if (!events.isEmpty()) tailRows.put(view.tail(), start);
+    NewSegment whole = stagedSegment;
+    boolean hasEvents = whole != null || view.tail().end() > start;
+    if (!hasEvents && stagedImports.isEmpty() && stagedRows.isEmpty()) return null;
+    putBesideEvents(start, hasEvents);
+    LogView next = whole == null ? staged() : view.with(shared.archive().write(whole));
+    Commit commit = whole != null ? whole.asCommit() : hasEvents ? tailRows.put(view.tail(), start) : null;
     if (syncs) shelves.sync();
     else shelves.commit();
     shared.sharedKeys().addAll(stagedSharedKeys);
     synchronized (this) {
-      view = staged();
-      nextOffsets.putAll(stagedOffsets);
+      view = next;
+      if (commit != null) commit.ends().forEach(grown -> nextOffsets.put(grown.stream(), grown.end()));
     }
     clearStaged();
-    return events;
+    return commit;
+  }
+
+  private void putBesideEvents(long start, boolean hasEvents) {
+    if (hasEvents && start == runStart) put(Shelf.RUNS, start, out -> out.writeNumber(runId));
+    if (!stagedSharedKeys.isEmpty()) put(Shelf.SHARED_KEYS, start, out -> stagedSharedKeys.forEach(out::writeText));
+    stagedImports.forEach((id, progress) -> put(Shelf.IMPORTS, id, progress::writeTo));
+    stagedRows.forEach(Runnable::run);
   }
 
   /** Forgets the staged events. */
@@ -256,6 +269,7 @@ public final class EventLog {
     stagedSharedKeys.clear();
     stagedImports.clear();
     stagedRows.clear();
+    stagedSegment = null;
   }
 
   boolean isTailFull() {

@@ -11,21 +11,7 @@ import java.util.LongSummaryStatistics;
 record Extent(
     long start, long end, long minLamport, long maxLamport, long minTimestamp, long maxTimestamp) {
 
-  static Extent of(long start, List<StoredEvent> events) {
-    var lamports = new LongSummaryStatistics();
-    var timestamps = new LongSummaryStatistics();
-    for (StoredEvent event : events) {
-      lamports.accept(event.meta().lamport());
-      timestamps.accept(event.meta().timestampMicros());
-    }
-    return new Extent(
-        start,
-        start + events.size(),
-        lamports.getMin(),
-        lamports.getMax(),
-        timestamps.getMin(),
-        timestamps.getMax());
-  }
+  
 
   static Extent read(long start, ByteReader in) {
     return new Extent(

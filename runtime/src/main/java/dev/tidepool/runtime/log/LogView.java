@@ -183,6 +183,12 @@ public final class LogView {
     return new Search.Selected(selection, Matchers.of(selection, identity()));
   }
 
+  /** The log with one more segment. The tail must be empty. */
+  LogView with(Segment added) {
+    long newEnd = added.extent().end();
+    return new LogView(shared, Stream.concat(segments.stream(), Stream.of(added)).toList(), tail.afresh(newEnd), newEnd);
+  }
+
   List<Segment> segments() {
     return segments;
   }

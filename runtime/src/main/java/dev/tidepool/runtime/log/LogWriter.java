@@ -39,13 +39,16 @@ import org.slf4j.LoggerFactory;
 public final class LogWriter implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(LogWriter.class);
 
+  /** So many of a peer's blocks are best received at once. */
+  public static final int BLOCKS_OF_A_SEGMENT = Segment.MASK_BITS;
+
   /** Past this, a publisher does the committing itself, and so cannot outrun the disk. */
   private static final long MAX_WAITING_BYTES = 4 << 20;
 
   private final EventLog log;
-  private final Clock clock;
+  
   private final Executor executor;
-  private final HybridClock lamports;
+  private final Stager stager;
 
   private final Guards guards = new Guards();
   private final List<Listener> earlyListeners = new CopyOnWriteArrayList<>();
@@ -54,7 +57,7 @@ public final class LogWriter implements AutoCloseable {
   private final AtomicLong waitingBytes = new AtomicLong();
   private final AtomicBoolean scheduled = new AtomicBoolean();
   private final ReentrantLock committing = new ReentrantLock();
-  private long earliestMicros = Long.MIN_VALUE;
+  
   private volatile boolean readOnly;
   private volatile Consumer<String> failures = LOG::warn;
   private volatile @Nullable String refusal;
@@ -62,7 +65,7 @@ public final class LogWriter implements AutoCloseable {
 
   /** Hears of commits in order, one call at a time. */
   public interface Listener {
-    void committed(long firstPosition, List<StoredEvent> events);
+    void committed(long firstPosition, Commit events);
   }
 
   /**
@@ -72,21 +75,16 @@ public final class LogWriter implements AutoCloseable {
    */
   public record Guard(Selection selection, long position, boolean lenient) {}
 
-  /** A block and its events. The caller unpacks it, which spares the writer's thread. */
-  public record Unpacked(EventBlock block, List<StoredEvent> events) {
-    public Unpacked(EventBlock block) {
-      this(block, block.events());
-    }
-  }
+  
 
   /** A stored batch, and the position after it. */
   public record Receipt(List<Metadata> events, long end) {}
 
   public LogWriter(EventLog log, Clock clock, Executor executor) {
     this.log = log;
-    this.clock = clock;
+    
     this.executor = executor;
-    lamports = new HybridClock(clock, log.highest(Order.LOG));
+    stager = new Stager(log, clock);
   }
 
   /** Hears of each commit as soon as readers see it, which for peers' events is before its sync. */
@@ -110,7 +108,7 @@ public final class LogWriter implements AutoCloseable {
   }
 
   public CompletableFuture<List<Metadata>> publish(List<Draft> batch) {
-    return submitOwn(batch, () -> stageOwn(batch));
+    return submitOwn(batch, () -> stager.stageOwn(batch));
   }
 
   /** The result is empty if the guard turned the batch away. */
@@ -119,7 +117,7 @@ public final class LogWriter implements AutoCloseable {
         batch,
         () -> {
           if (!guards.admits(guard, log.staged())) return Optional.empty();
-          var receipt = new Receipt(stageOwn(batch), log.staged().end());
+          var receipt = new Receipt(stager.stageOwn(batch), log.staged().end());
           guards.note(receipt);
           return Optional.of(receipt);
         });
@@ -141,7 +139,7 @@ public final class LogWriter implements AutoCloseable {
           if (done >= batch.size()) return OptionalInt.of(0);
           List<Draft> rest = batch.subList((int) done, batch.size());
           long position = log.staged().end();
-          stageImported(rest);
+          stager.stageImported(rest);
           log.stageImport(importId, rest.size(), position);
           return OptionalInt.of((int) (log.staged().end() - position));
         });
@@ -152,18 +150,12 @@ public final class LogWriter implements AutoCloseable {
    * whatever follows a gap in its stream. The caller bounds how much it has waiting.
    */
   public CompletableFuture<@Nullable Void> receive(List<StoredEvent> events) {
-    return submitReceived(() -> stageReceived(events));
+    return submitReceived(() -> stager.stageReceived(events), false);
   }
 
   /** The same for events that have come in blocks, which are then stored as they are. */
-  public CompletableFuture<@Nullable Void> receiveBlocks(List<Unpacked> blocks) {
-    return submitReceived(
-        () -> {
-          for (Unpacked each : blocks) {
-            if (stageReceived(each.events) == each.block.size())
-              log.view().tail().packer().offer(each.block);
-          }
-        });
+  public CompletableFuture<@Nullable Void> receiveBlocks(List<EventBlock> blocks) {
+    return submitReceived(() -> stager.stageBlocks(blocks), blocks.size() >= Stager.MIN_BLOCKS_OF_A_SEGMENT);
   }
 
   /** Replaces a small row beside the events, such as a cursor, as part of the next commit. */
@@ -187,8 +179,7 @@ public final class LogWriter implements AutoCloseable {
         new Job<>(
             0,
             () -> {
-              lamports.witness(floor.lamport() - 1);
-              earliestMicros = Math.max(earliestMicros, floor.timeMicros());
+              stager.stayAbove(floor);
               return log.nextStagedOffset(log.ownStream());
             }));
   }
@@ -198,7 +189,7 @@ public final class LogWriter implements AutoCloseable {
     byte[] id = Identity.newId(random);
     Supplier<@Nullable Void> change =
         () -> {
-          log.identity().changeTo(id, lamports.take(1, clock.wallMicros()));
+          log.identity().changeTo(id, stager.takeLamport());
           return null;
         };
     return keep(Shelf.IDENTITY, 0, id).thenCompose(stored -> submit(new Job<>(0, change)));
@@ -236,7 +227,7 @@ public final class LogWriter implements AutoCloseable {
     return result;
   }
 
-  private CompletableFuture<@Nullable Void> submitReceived(Runnable stage) {
+  private CompletableFuture<@Nullable Void> submitReceived(Runnable stage, boolean goesAlone) {
     var job =
         new Job<@Nullable Void>(
             0,
@@ -245,6 +236,7 @@ public final class LogWriter implements AutoCloseable {
               return null;
             });
     job.isSafeElsewhere = true;
+    job.goesAlone = goesAlone;
     return submit(job);
   }
 
@@ -284,13 +276,10 @@ public final class LogWriter implements AutoCloseable {
 
   private boolean commitWaiting() {
     var jobs = new ArrayList<Job<?>>();
-    long start = log.end();
-    List<StoredEvent> events;
+    Commit events;
     boolean syncsFirst = false;
     try {
-      for (Job<?> job = waiting.poll();
-          job != null;
-          job = log.isTailFull() ? null : waiting.poll()) {
+      for (Job<?> job; (job = takeNext(jobs)) != null; ) {
         jobs.add(job);
         waitingBytes.addAndGet(-job.bytes);
         job.stage();
@@ -302,15 +291,24 @@ public final class LogWriter implements AutoCloseable {
       fail(jobs, e);
       return false;
     }
-    if (!events.isEmpty()) refusal = null;
     try {
-      tell(earlyListeners, start, events);
-      if (!syncsFirst && !events.isEmpty()) syncShown(jobs);
-      tell(listeners, start, events);
+      if (events == null) return false;
+      refusal = null;
+      tell(earlyListeners, events);
+      if (!syncsFirst) syncShown(jobs);
+      tell(listeners, events);
+      return true;
     } finally {
       jobs.forEach(Job::succeed);
     }
-    return !events.isEmpty();
+  }
+
+  /** The next job, unless it must wait for another commit than that of those taken. */
+  private @Nullable Job<?> takeNext(List<Job<?>> taken) {
+    Job<?> next = waiting.peek();
+    if (next == null) return null;
+    if (!taken.isEmpty() && (next.goesAlone || taken.get(0).goesAlone || log.isTailFull())) return null;
+    return waiting.remove(next) ? next : null;
   }
 
   /** If it fails, the events stay in the log, and the next commit syncs them or fails too. */
@@ -322,8 +320,8 @@ public final class LogWriter implements AutoCloseable {
     }
   }
 
-  private static void tell(List<Listener> audience, long start, List<StoredEvent> events) {
-    if (!events.isEmpty()) audience.forEach(listener -> listener.committed(start, events));
+  private static void tell(List<Listener> audience, Commit events) {
+    for (Listener listener : audience) listener.committed(events.start(), events);
   }
 
   private void fail(List<Job<?>> jobs, Throwable error) {
@@ -335,102 +333,6 @@ public final class LogWriter implements AutoCloseable {
     for (Job<?> job : jobs) job.future.completeExceptionally(error);
   }
 
-  private List<Metadata> stageOwn(List<Draft> batch) {
-    var byKey = new HashMap<String, Metadata>();
-    List<Metadata> stored = stageAll(withoutKnownKeys(batch, byKey));
-    if (stored.size() == batch.size()) return Collections.unmodifiableList(stored);
-    stored.forEach(meta -> byKey.put(meta.idempotencyKey(), meta));
-    Iterator<Metadata> unkeyed =
-        stored.stream().filter(meta -> meta.idempotencyKey() == null).iterator();
-    return batch.stream()
-        .map(
-            draft ->
-                draft.idempotencyKey() == null ? unkeyed.next() : byKey.get(draft.idempotencyKey()))
-        .toList();
-  }
-
-  /**
-   * Keeps different events that share a key, as the log that they come from did: a twin may select
-   * only the later one.
-   */
-  private void stageImported(List<Draft> batch) {
-    var fresh = new ArrayList<Draft>(batch.size());
-    var seen = new HashSet<String>();
-    for (Draft draft : batch) {
-      String key = draft.idempotencyKey();
-      if (key != null) {
-        List<StoredEvent> held = log.staged().withKey(key).stream().toList();
-        if (held.stream().anyMatch(draft::isStoredAs)) continue;
-        if (!seen.add(key) || !held.isEmpty()) log.stageSharedKey(key);
-      }
-      fresh.add(draft);
-    }
-    stageAll(fresh);
-  }
-
-  private List<Metadata> stageAll(List<Draft> batch) {
-    var stored = new ArrayList<Metadata>(batch.size());
-    var events = new ArrayList<StoredEvent>(batch.size());
-    long wallMicros = clock.wallMicros();
-    long now = Math.max(wallMicros, earliestMicros);
-    long lamport = lamports.take(batch.size(), wallMicros);
-    String stream = log.ownStream();
-    long offset = log.nextStagedOffset(stream);
-    for (Draft draft : batch) {
-      long timestamp = draft.timestampMicros() == null ? now : draft.timestampMicros();
-      var meta =
-          new Metadata(
-              lamport++,
-              stream,
-              offset++,
-              timestamp,
-              draft.appId(),
-              draft.tags(),
-              draft.idempotencyKey());
-      stored.add(meta);
-      events.add(new StoredEvent(meta, draft.payload(), stored.size() == batch.size()));
-    }
-    log.stage(events);
-    return stored;
-  }
-
-  /** Leaves out drafts whose key is in the log or earlier in the batch, and notes the former. */
-  private List<Draft> withoutKnownKeys(List<Draft> batch, Map<String, Metadata> known) {
-    var fresh = new ArrayList<Draft>(batch.size());
-    var seen = new HashSet<String>();
-    for (Draft draft : batch) {
-      String key = draft.idempotencyKey();
-      if (key != null && !seen.add(key)) continue;
-      StoredEvent held = key == null ? null : log.staged().withKey(key).next();
-      if (held == null) fresh.add(draft);
-      else known.put(key, held.meta());
-    }
-    return fresh;
-  }
-
-  /** Returns how many of the events were new. */
-  private int stageReceived(List<StoredEvent> events) {
-    var fresh = new ArrayList<StoredEvent>(events.size());
-    var nextOffsets = new HashMap<String, long[]>();
-    var keys = new HashSet<String>();
-    long highest = 0;
-    for (StoredEvent event : events) {
-      Metadata meta = event.meta();
-      long[] next =
-          nextOffsets.computeIfAbsent(
-              meta.stream(), stream -> new long[] {log.nextStagedOffset(stream)});
-      if (meta.offset() != next[0]) continue;
-      next[0]++;
-      String key = meta.idempotencyKey();
-      if (key != null && (!keys.add(key) || log.staged().mayHoldKey(key))) log.stageSharedKey(key);
-      fresh.add(event);
-      highest = Math.max(highest, meta.lamport());
-    }
-    log.stage(fresh);
-    lamports.witness(highest);
-    return fresh.size();
-  }
-
   private static final class Job<T extends @Nullable Object> {
     final long bytes;
     final CompletableFuture<T> future = new CompletableFuture<>();
@@ -439,6 +341,9 @@ public final class LogWriter implements AutoCloseable {
 
     /** Its events are on their author's disk, so twins need not wait for this node's sync. */
     boolean isSafeElsewhere;
+
+    /** It shares its commit with no other job. */
+    boolean goesAlone;
 
     Job(long bytes, Supplier<T> staging) {
       this.bytes = bytes;

@@ -55,9 +55,9 @@ public final class LostBlock {
         took |= part.gathered.add(event);
     }
     if (!took || !missing().isEmpty()) return took;
-    List<StoredEvent> whole = inOrder();
-    boolean isRight = manifest.describes(whole);
-    if (isRight) whenWhole.accept(BlockWriter.write(whole));
+    EventBlock block = EventBlock.of(inOrder());
+    boolean isRight = block.manifest().equals(manifest);
+    if (isRight) whenWhole.accept(block.bytes());
     else parts.values().forEach(part -> part.gathered.clear());
     return isRight;
   }

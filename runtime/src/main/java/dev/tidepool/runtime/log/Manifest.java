@@ -18,18 +18,7 @@ import java.util.zip.CRC32C;
  * @param checksum covers the events and not their packing, which another release may do otherwise
  */
 record Manifest(List<Span> spans, int checksum) {
-  static Manifest of(List<StoredEvent> events) {
-    var spans = new ArrayList<Span>();
-    int first = 0;
-    for (int next = 1; next <= events.size(); next++) {
-      Metadata meta = events.get(first).meta();
-      if (next == events.size() || !events.get(next).meta().stream().equals(meta.stream())) {
-        spans.add(new Span(meta.stream(), meta.offset(), meta.offset() + next - first));
-        first = next;
-      }
-    }
-    return new Manifest(spans, checksumOf(events));
-  }
+  
 
   static Manifest read(ByteReader in) {
     var spans = new ArrayList<Span>();
@@ -68,11 +57,7 @@ record Manifest(List<Span> spans, int checksum) {
     return List.copyOf(joined.values());
   }
 
-  boolean describes(List<StoredEvent> events) {
-    return checksum == checksumOf(events);
-  }
-
-  private static int checksumOf(List<StoredEvent> events) {
+  static int checksumOf(List<StoredEvent> events) {
     var payloads = new CRC32C();
     long rest = 0;
     for (StoredEvent event : events) {

@@ -3,6 +3,7 @@ package dev.tidepool.runtime.log;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.NavigableMap;
+import java.util.stream.Stream;
 import java.util.TreeMap;
 
 /**
@@ -10,13 +11,8 @@ import java.util.TreeMap;
  * is made once, or taken as a peer sent it, and serves both. Only the writer uses it.
  */
 final class Packer {
+  /** Packing is half of the writer's work, so other cores take a share of a commit this large. */
   private static final int MIN_EVENTS_TO_SHARE = 1_000;
-
-  private record Part(long start, List<StoredEvent> events) {
-    PlacedBlock pack() {
-      return PlacedBlock.of(start, events, BlockWriter.write(events));
-    }
-  }
 
   private final Tail tail;
   private final long blockWeight;
@@ -30,8 +26,7 @@ final class Packer {
   /** Takes note that the tail's newest events have come as this block. */
   void offer(EventBlock block) {
     long start = tail.end() - block.size();
-    List<StoredEvent> held = tail.events(start, tail.end());
-    if (isWorthKeeping(held)) kept.put(start, PlacedBlock.of(start, held, block.bytes()));
+    if (isWorthKeeping(start, tail.end())) kept.put(start, PlacedBlock.of(start, block));
   }
 
   /** The events from a position on, at which a commit began. */
@@ -48,24 +43,23 @@ final class Packer {
   }
 
   private void pack(long from, long to, List<PlacedBlock> blocks) {
-    var parts = new ArrayList<Part>();
+    List<List<StoredEvent>> parts = Cutter.cut(tail.events(from, to), blockWeight);
+    Stream<List<StoredEvent>> work = to - from < MIN_EVENTS_TO_SHARE ? parts.stream() : parts.parallelStream();
     long start = from;
-    for (List<StoredEvent> events : Cutter.cut(tail.events(from, to), blockWeight)) {
-      parts.add(new Part(start, events));
-      start += events.size();
-    }
-    // Packing is half of the writer's work, so other cores take a share of a large commit.
-    boolean isLarge = to - from >= MIN_EVENTS_TO_SHARE;
-    blocks.addAll((isLarge ? parts.parallelStream() : parts.stream()).map(Part::pack).toList());
-    for (int i = 0; i < parts.size(); i++) {
-      if (isWorthKeeping(parts.get(i).events)) kept.put(parts.get(i).start, blocks.get(blocks.size() - parts.size() + i));
+    for (EventBlock block : work.map(EventBlock::of).toList()) {
+      var placed = PlacedBlock.of(start, block);
+      if (isWorthKeeping(start, start + block.size())) kept.put(start, placed);
+      blocks.add(placed);
+      start += block.size();
     }
   }
 
-  private boolean isWorthKeeping(List<StoredEvent> events) {
+  private boolean isWorthKeeping(long from, long to) {
     long weight = 0;
-    for (int i = 0; i < events.size() && weight < blockWeight / 2; i++)
-      weight += events.get(i).weight();
-    return weight >= blockWeight / 2;
+    for (StoredEvent event : tail.events(from, to)) {
+      weight += event.weight();
+      if (weight >= blockWeight / 2) return true;
+    }
+    return false;
   }
 }

@@ -1,24 +1,14 @@
 package dev.tidepool.runtime.log;
 
-import dev.tidepool.Metadata;
-
 import java.util.List;
 
-/** The bytes of a block at its place in the log, and what is stored about it apart from them. */
-@SuppressWarnings("ArrayRecordComponent")
-record PlacedBlock(Extent extent, Manifest manifest, TermFilter filter, byte[] bytes) {
-  static PlacedBlock of(long start, List<StoredEvent> events, byte[] bytes) {
-    return new PlacedBlock(Extent.of(start, events), Manifest.of(events), filterOf(events), bytes);
+/** A block at its place in the log, and what is stored about it apart from its bytes. */
+record PlacedBlock(Extent extent, Manifest manifest, EventBlock block) {
+  static PlacedBlock of(long start, EventBlock block) {
+    return new PlacedBlock(block.extentAt(start), block.manifest(), block);
   }
 
-  /** It serves only while the block is damaged in the tail, so its size is a guess. */
-  private static TermFilter filterOf(List<StoredEvent> events) {
-    var filter = new TermFilter(events.size() + Long.BYTES);
-    for (StoredEvent event : events) {
-      Metadata meta = event.meta();
-      for (int i = 0; i < meta.tags().size(); i++) filter.add(meta.tags().get(i));
-      if (meta.idempotencyKey() != null) filter.add(meta.idempotencyKey());
-    }
-    return filter;
+  static Extent extentOf(List<PlacedBlock> neighbours) {
+    return neighbours.stream().map(PlacedBlock::extent).reduce(Extent::joinedWith).orElseThrow();
   }
 }

@@ -60,7 +60,7 @@ record Segment(
     return out.toBytes();
   }
 
-  long maskOfBlock(int index) {
-    return 1L << (blocks.size() <= MASK_BITS ? index : index * MASK_BITS / blocks.size());
+  static long maskOfBlock(int index, int blocks) {
+    return 1L << (blocks <= MASK_BITS ? index : index * MASK_BITS / blocks);
   }
 }

@@ -1,5 +1,10 @@
 package dev.tidepool.runtime.log;
 
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import dev.tidepool.runtime.columns.Kinds;
+import java.util.stream.Stream;
+
 import dev.tidepool.Metadata;
 import dev.tidepool.runtime.bytes.ByteReader;
 import dev.tidepool.runtime.bytes.ByteWriter;
@@ -28,6 +33,11 @@ sealed interface Table {
   Terms terms(int[] rows);
 
   byte[][] payloads(int[] rows);
+
+  /** Gives each tag and key at least once. */
+  void forEachTerm(int size, Consumer<String> visitor);
+
+  List<String> keys(int size);
 
   /** Sets the bits of at least those rows that have the tag or key. */
   void find(byte[] term, BitSet rows);
@@ -70,6 +80,22 @@ sealed interface Table {
     @Override
     public byte[][] payloads(int[] rows) {
       return Cells.join(shape.frames(), values, rows);
+    }
+
+    @Override
+    public void forEachTerm(int size, Consumer<String> visitor) {
+      for (Cells column : terms) {
+        String last = null;
+        for (String term : column.texts(Kinds.range(0, size))) {
+          if (!term.equals(last)) visitor.accept(term);
+          last = term;
+        }
+      }
+    }
+
+    @Override
+    public List<String> keys(int size) {
+      return shape.keyed() ? List.of(terms[shape.tags()].texts(Kinds.range(0, size))) : List.of();
     }
 
     @Override
@@ -117,6 +143,18 @@ sealed interface Table {
     @Override
     public byte[][] payloads(int[] rows) {
       return payloads.bytes(rows);
+    }
+
+    @Override
+    public void forEachTerm(int rows, Consumer<String> visitor) {
+      Terms all = terms(Kinds.range(0, rows));
+      for (int row = 0; row < rows; row++) all.tags(row).forEach(visitor);
+      keys(rows).forEach(visitor);
+    }
+
+    @Override
+    public List<String> keys(int rows) {
+      return IntStream.range(0, rows).mapToObj(terms(Kinds.range(0, rows))::key).flatMap(Stream::ofNullable).toList();
     }
 
     @Override

@@ -121,13 +121,7 @@ final class Tail {
     rowsByTerm.forEach((term, rows) -> visitor.accept(term, rows.between(0, size)));
   }
 
-  Set<String> terms() {
-    return rowsByTerm.keySet();
-  }
-
-  int termCount() {
-    return rowsByTerm.size();
-  }
+  
 
   private Rows rowsOf(String term) {
     return rowsByTerm.getOrDefault(term, Rows.NONE);

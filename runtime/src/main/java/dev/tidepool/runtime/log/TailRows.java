@@ -30,16 +30,29 @@ final class TailRows {
   }
 
   /** Writes the tail's events from a position on. */
-  void put(Tail tail, long from) {
-    for (PlacedBlock block : tail.packer().blocksFrom(from)) {
+  Commit put(Tail tail, long from) {
+    List<PlacedBlock> blocks = tail.packer().blocksFrom(from);
+    for (PlacedBlock block : blocks) {
       Extent extent = block.extent();
       var summary = new ByteWriter(256);
       extent.write(summary);
-      summary.writeBytes(block.filter().bits());
+      summary.writeBytes(filterOf(tail.events(extent.start(), extent.end())).bits());
       block.manifest().write(summary);
-      shelves.put(Shelf.TAIL, 2 * extent.start(), block.bytes());
+      shelves.put(Shelf.TAIL, 2 * extent.start(), block.block().bytes());
       shelves.put(Shelf.TAIL, 2 * extent.start() + 1, summary.toBytes());
     }
+    return new Commit(blocks, () -> tail.events(from, PlacedBlock.extentOf(blocks).end()));
+  }
+
+  /** It serves only while the block is damaged, so its size is a guess. */
+  private static TermFilter filterOf(List<StoredEvent> events) {
+    var filter = new TermFilter(events.size() + Long.BYTES);
+    for (StoredEvent event : events) {
+      Metadata meta = event.meta();
+      for (int i = 0; i < meta.tags().size(); i++) filter.add(meta.tags().get(i));
+      if (meta.idempotencyKey() != null) filter.add(meta.idempotencyKey());
+    }
+    return filter;
   }
 
   
@@ -63,7 +76,7 @@ final class TailRows {
         tail.packer().offer(block);
         lacksSummary |= summary == null;
       } else if (summary != null) {
-        if (!tail.isEmpty()) segments.add(archive.write(tail));
+        if (!tail.isEmpty()) segments.add(archive.write(NewSegment.of(tail)));
         segments.add(writeMissing(tail.end(), new ByteReader(summary)));
         tail = tail.afresh(Segment.endOf(segments));
       } else {
@@ -82,7 +95,7 @@ final class TailRows {
 
   /** Replaces the tail's rows by a segment, in one sync. */
   void seal(Tail tail, List<Segment> segments) {
-    if (!tail.isEmpty()) segments.add(archive.write(tail));
+    if (!tail.isEmpty()) segments.add(archive.write(NewSegment.of(tail)));
     shelves.clear(Shelf.TAIL);
     shelves.sync();
   }

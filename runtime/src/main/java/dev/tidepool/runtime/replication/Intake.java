@@ -1,25 +1,47 @@
 package dev.tidepool.runtime.replication;
 
-import dev.tidepool.runtime.log.EventBlock;
-import dev.tidepool.runtime.log.LogWriter;
-import dev.tidepool.runtime.log.StoredEvent;
 import java.util.ArrayDeque;
-import java.util.List;
-import java.util.Queue;
+import java.util.ArrayList;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import dev.tidepool.runtime.log.EventBlock;
+import java.util.LinkedHashMap;
+import java.util.List;
+import dev.tidepool.runtime.log.LogWriter;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import java.util.Queue;
+import java.util.concurrent.TimeUnit;
 
-/** Hands received events to the writer, and holds peers back while too many wait for the disk. */
+/**
+ * Hands received events to the writer, and holds peers back while too many wait for the disk. Of a
+ * backlog it gathers a segment's worth, which the writer can store without unpacking it.
+ */
 final class Intake {
-  private static final long MAX_UNSTORED_WEIGHT = 2 << 20;
+  private static final long MAX_UNSTORED_BYTES = 2 << 20;
 
-  private record Storing(Peer from, long weight, CompletableFuture<?> done) {}
+  /** On a link that is slower than this, the writer has time to spare anyway. */
+  private static final long GATHER_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
+
+  private static final class Load {
+    final Peer from;
+    final long dueNanos;
+    final List<EventBlock> blocks = new ArrayList<>();
+    long bytes;
+
+    Load(Peer from, long dueNanos) {
+      this.from = from;
+      this.dueNanos = dueNanos;
+    }
+  }
+
+  private record Storing(Load load, CompletableFuture<?> done) {}
 
   private final LogWriter writer;
   private final Runnable wake;
+  private final Map<Peer, Load> gathering = new LinkedHashMap<>();
   private final Queue<Storing> storing = new ArrayDeque<>();
-  private long unstoredWeight;
+  private long unstoredBytes;
 
   Intake(LogWriter writer, Runnable wake) {
     this.writer = writer;
@@ -27,29 +49,36 @@ final class Intake {
   }
 
   boolean hasRoomFor(Peer peer) {
-    return peer.unstored == 0 || unstoredWeight < MAX_UNSTORED_WEIGHT;
+    return peer.unstored == 0 || unstoredBytes < MAX_UNSTORED_BYTES;
   }
 
-  void store(Peer from, List<EventBlock> blocks) {
-    List<LogWriter.Unpacked> unpacked = blocks.stream().map(LogWriter.Unpacked::new).toList();
-    long weight = 0;
-    for (LogWriter.Unpacked block : unpacked) {
-      for (StoredEvent event : block.events()) weight += event.weight();
+  /**
+   * @param moreToCome whether the peer has told of later events of these streams
+   */
+  void store(Peer from, List<EventBlock> blocks, boolean moreToCome, long nowNanos) {
+    Load load = gathering.computeIfAbsent(from, peer -> new Load(peer, nowNanos + GATHER_NANOS));
+    if (load.blocks.isEmpty()) from.unstored++;
+    load.blocks.addAll(blocks);
+    for (EventBlock block : blocks) {
+      load.bytes += block.heapBytes();
+      unstoredBytes += block.heapBytes();
     }
-    CompletableFuture<?> done = writer.receiveBlocks(unpacked);
-    storing.add(new Storing(from, weight, done));
-    from.unstored++;
-    unstoredWeight += weight;
-    var unused = done.whenComplete((stored, failure) -> wake.run());
+    if (!moreToCome || load.blocks.size() >= LogWriter.BLOCKS_OF_A_SEGMENT) handOver(load);
+    else if (unstoredBytes >= MAX_UNSTORED_BYTES && storing.isEmpty()) handOver(load);
+  }
+
+  long deadlineNanos() {
+    return gathering.isEmpty() ? Channel.NEVER : gathering.values().iterator().next().dueNanos;
   }
 
   /** Takes note of what the writer has finished. Returns why it refused some, or null. */
-  @Nullable Throwable collect() {
+  @Nullable Throwable collect(long nowNanos) {
+    while (deadlineNanos() <= nowNanos) handOver(gathering.values().iterator().next());
     Throwable failure = null;
     while (!storing.isEmpty() && storing.element().done().isDone()) {
       Storing stored = storing.remove();
-      stored.from().unstored--;
-      unstoredWeight -= stored.weight();
+      stored.load().from.unstored--;
+      unstoredBytes -= stored.load().bytes;
       try {
         stored.done().join();
       } catch (CompletionException e) {
@@ -57,5 +86,12 @@ final class Intake {
       }
     }
     return failure;
+  }
+
+  private void handOver(Load load) {
+    gathering.remove(load.from);
+    CompletableFuture<?> done = writer.receiveBlocks(load.blocks);
+    storing.add(new Storing(load, done));
+    var unused = done.whenComplete((stored, failure) -> wake.run());
   }
 }

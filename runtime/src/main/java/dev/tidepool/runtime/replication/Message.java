@@ -44,9 +44,7 @@ sealed interface Message {
     /** Of two ends of one stream, the later is the longer. */
     List<StreamEnd> ends() {
       var ends = new ArrayList<StreamEnd>();
-      for (EventBlock block : blocks) {
-        for (Span span : block.spans()) ends.add(new StreamEnd(span.stream(), span.to()));
-      }
+      for (EventBlock block : blocks) ends.addAll(block.ends());
       return ends;
     }
   }

@@ -1,5 +1,7 @@
 package dev.tidepool.runtime.replication;
 
+import java.util.HashMap;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.tidepool.runtime.bytes.DamagedDataException;
@@ -89,7 +91,7 @@ public final class Replicator implements Transport.Listener, Transport.Directory
     on.writer()
         .onCommit(
             (position, events) -> {
-              commits.add(StreamEnd.after(events));
+              commits.add(events.ends());
               wake.run();
             });
     StreamEnd.in(log.offsets()).forEach(catalogue::note);
@@ -143,7 +145,7 @@ public final class Replicator implements Transport.Listener, Transport.Directory
 
   /** When {@link #work} is next due on the monotonic clock, or {@link #NEVER}. */
   public synchronized long deadlineNanos() {
-    long deadline = sources.deadlineNanos();
+    long deadline = Math.min(intake.deadlineNanos(), sources.deadlineNanos());
     for (Peer peer : peers.values()) {
       if (peer.abandoned) continue;
       deadline = Math.min(deadline, peer.channel.deadlineNanos());
@@ -222,7 +224,7 @@ public final class Replicator implements Transport.Listener, Transport.Directory
     if (message instanceof Message.Hello hello) onHello(peer, hello);
     else if (peer.hello() == null)
       throw new DamagedDataException("a message came before the hello");
-    else if (message instanceof Message.Events events) onEvents(peer, events);
+    else if (message instanceof Message.Events events) onEvents(peer, events, nowNanos);
     else if (message instanceof Message.News news) onNews(peer, news, nowNanos);
     else if (message instanceof Message.Want want) peer.feed.onWant(want);
     else if (message instanceof Message.Survey survey) onSurvey(peer, survey, nowNanos);
@@ -311,11 +313,14 @@ public final class Replicator implements Transport.Listener, Transport.Directory
     }
   }
 
-  private void onEvents(Peer peer, Message.Events events) {
-    for (StreamEnd sent : events.ends()) {
-      if (sent.end() > peer.endOf(sent.stream())) peer.noteHeld(sent);
+  private void onEvents(Peer peer, Message.Events events, long nowNanos) {
+    var sent = new HashMap<String, Long>();
+    for (StreamEnd end : events.ends()) {
+      if (end.end() > peer.endOf(end.stream())) peer.noteHeld(end);
+      sent.put(end.stream(), end.end());
     }
-    intake.store(peer, events.blocks());
+    boolean moreToCome = sent.entrySet().stream().anyMatch(end -> end.getValue() < peer.endOf(end.getKey()));
+    intake.store(peer, events.blocks(), moreToCome, nowNanos);
   }
 
   private void onWithheld(Peer peer, Message.Withheld withheld, long nowNanos) {
@@ -330,7 +335,7 @@ public final class Replicator implements Transport.Listener, Transport.Directory
   }
 
   private void noteStored(long nowNanos) {
-    Throwable failure = intake.collect();
+    Throwable failure = intake.collect(nowNanos);
     noteCommits();
     if (failure == null) return;
     problems.accept(

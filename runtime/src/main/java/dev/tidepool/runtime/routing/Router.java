@@ -1,5 +1,7 @@
 package dev.tidepool.runtime.routing;
 
+import dev.tidepool.runtime.log.Commit;
+
 import dev.tidepool.Metadata;
 import dev.tidepool.Selection;
 import dev.tidepool.runtime.log.Cover;
@@ -68,7 +70,7 @@ public final class Router implements LogWriter.Listener {
   }
 
   @Override
-  public void committed(long firstPosition, List<StoredEvent> events) {
+  public void committed(long firstPosition, Commit events) {
     var woken = new ArrayList<Route>();
     synchronized (this) {
       if (!oneByTag.isEmpty() || !othersByTag.isEmpty() || !untagged.isEmpty()) {

@@ -1,0 +1,30 @@
+package dev.tidepool.runtime.codec;
+
+import dev.tidepool.runtime.security.Damage;
+import net.jqwik.api.ForAll;
+import java.io.IOException;
+import java.util.List;
+import com.fasterxml.jackson.databind.ObjectReader;
+import net.jqwik.api.Property;
+import java.util.Random;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
+
+class PayloadReaderTest {
+  record Reading(String sensor, List<Integer> values) {}
+
+  @Property(tries = 300, seed = "1")
+  void noPayloadHasABearingOnTheNext(@ForAll long seed) throws IOException {
+    var random = new Random(seed);
+    ObjectReader type = Payloads.reader(Reading.class);
+    var reading = new Reading("s".repeat(random.nextInt(12_000)), List.of(random.nextInt()));
+    byte[] sound = Payloads.encode(reading);
+    byte[] damaged = Damage.to(random.nextBoolean() ? sound : Payloads.encode(new Reading("", List.of())), random);
+
+    Throwable alone = catchThrowable(() -> type.readValue(damaged));
+    Throwable inTurn = catchThrowable(() -> PayloadReader.decode(type, damaged));
+
+    assertThat(inTurn == null).isEqualTo(alone == null);
+    assertThat(PayloadReader.<Reading>decode(type, sound)).isEqualTo(reading);
+  }
+}
