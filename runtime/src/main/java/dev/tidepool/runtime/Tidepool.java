@@ -1,7 +1,5 @@
 package dev.tidepool.runtime;
 
-import dev.tidepool.runtime.security.CipherWarmUp;
-
 import static java.util.Objects.requireNonNull;
 
 import akka.actor.ClassicActorSystemProvider;
@@ -14,6 +12,7 @@ import dev.tidepool.runtime.horizon.Enrolment;
 import dev.tidepool.runtime.log.EventLog;
 import dev.tidepool.runtime.log.Scrub;
 import dev.tidepool.runtime.pond.Node;
+import dev.tidepool.runtime.security.CipherWarmUp;
 import dev.tidepool.runtime.security.SwarmKey;
 import dev.tidepool.runtime.store.DataFolder;
 import dev.tidepool.runtime.store.DiskWatch;

@@ -29,7 +29,9 @@ public final class Frames {
   /** Refuses a frame that would unpack to more than {@code maxBytes}. */
   public static byte[] open(byte[] frame, int maxBytes) {
     ByteBuffer content = view(frame, maxBytes);
-    return content.limit() == content.capacity() ? content.array() : Arrays.copyOf(content.array(), content.limit());
+    return content.limit() == content.capacity()
+        ? content.array()
+        : Arrays.copyOf(content.array(), content.limit());
   }
 
   /** The same without a copy: the content is the start of the buffer's array. */

@@ -1,17 +1,19 @@
 package dev.tidepool.runtime.codec;
 
-import java.io.OutputStream;
-
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.databind.ObjectReader;
 import java.io.IOException;
 import java.io.InputStream;
-import com.fasterxml.jackson.core.JsonParser;
+import java.io.OutputStream;
 import org.jspecify.annotations.Nullable;
-import com.fasterxml.jackson.databind.ObjectReader;
 
-/** A CBOR parser that is fed one payload after another, since making one costs a third of a decoding. */
+/**
+ * A CBOR parser that is fed one payload after another, since making one costs a third of a
+ * decoding.
+ */
 final class PayloadReader extends InputStream {
   private static final Spare<PayloadReader> SPARE = new Spare<>();
-  
+
   private static final OutputStream NOWHERE = OutputStream.nullOutputStream();
 
   /** A parser keeps the buffers and the names that a larger payload has given it. */
@@ -40,7 +42,9 @@ final class PayloadReader extends InputStream {
   }
 
   private boolean hasTakenAll() throws IOException {
-    return position == payload.length && parser.getParsingContext().inRoot() && parser.releaseBuffered(NOWHERE) == 0;
+    return position == payload.length
+        && parser.getParsingContext().inRoot()
+        && parser.releaseBuffered(NOWHERE) == 0;
   }
 
   @Override

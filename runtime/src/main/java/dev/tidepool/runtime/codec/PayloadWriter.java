@@ -1,11 +1,14 @@
 package dev.tidepool.runtime.codec;
-import com.fasterxml.jackson.core.util.ByteArrayBuilder;
 
-import java.io.IOException;
 import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.util.ByteArrayBuilder;
 import com.fasterxml.jackson.databind.ObjectWriter;
+import java.io.IOException;
 
-/** A CBOR generator that writes one payload after another, since making one costs a third of an encoding. */
+/**
+ * A CBOR generator that writes one payload after another, since making one costs a third of an
+ * encoding.
+ */
 final class PayloadWriter {
   private static final Spare<PayloadWriter> SPARE = new Spare<>();
   private static final ObjectWriter ANY_TYPE = Payloads.CBOR.writer();

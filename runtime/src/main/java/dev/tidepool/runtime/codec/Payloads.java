@@ -1,7 +1,5 @@
 package dev.tidepool.runtime.codec;
 
-import java.io.IOException;
-
 import com.fasterxml.jackson.annotation.JsonAutoDetect.Visibility;
 import com.fasterxml.jackson.annotation.JsonFormat;
 import com.fasterxml.jackson.annotation.PropertyAccessor;
@@ -10,7 +8,6 @@ import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.MapperFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.ObjectReader;
-import com.fasterxml.jackson.databind.ObjectWriter;
 import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.databind.module.SimpleModule;
 import com.fasterxml.jackson.dataformat.cbor.databind.CBORMapper;
@@ -18,12 +15,12 @@ import com.fasterxml.jackson.datatype.jdk8.Jdk8Module;
 import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
 import dev.tidepool.NewEvent;
 import dev.tidepool.runtime.log.Draft;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.UUID;
-import java.util.function.Function;
 
 /** The one mapping between users' types and JSON-like values. */
 public final class Payloads {
@@ -86,7 +83,10 @@ public final class Payloads {
       return PayloadWriter.encode(payload);
     } catch (IOException e) {
       throw new IllegalArgumentException(
-          "Cannot encode a %s: %s".formatted(payload.getClass().getName(), e instanceof JsonProcessingException json ? json.getOriginalMessage() : e),
+          "Cannot encode a %s: %s"
+              .formatted(
+                  payload.getClass().getName(),
+                  e instanceof JsonProcessingException json ? json.getOriginalMessage() : e),
           e);
     }
   }
@@ -94,6 +94,4 @@ public final class Payloads {
   public static ObjectReader reader(Class<?> type) {
     return READERS.get(type);
   }
-
-  
 }

@@ -4,6 +4,7 @@ import dev.tidepool.runtime.bytes.ByteReader;
 import dev.tidepool.runtime.bytes.ByteWriter;
 import dev.tidepool.runtime.bytes.DamagedDataException;
 import dev.tidepool.runtime.bytes.Frames;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** The part of a block that zstd compresses. It is unpacked when a cell in it is first read. */
@@ -12,13 +13,18 @@ public final class Heap {
   private static final int COMPRESS_FROM_BYTES = 1024;
 
   private final int size;
-  private final byte[] stored;
+  private final byte[] block;
+  private final int start;
+  private final int end;
   private volatile byte @Nullable [] unpacked;
 
   /** Leaves the reader just past the heap. */
   public Heap(ByteReader in, int maxBytes) {
     size = in.readIndex(maxBytes);
-    stored = in.readBytes();
+    int length = in.readCount();
+    block = in.source();
+    start = in.skip(length);
+    end = start + length;
   }
 
   public static void write(byte[] content, ByteWriter out) {
@@ -30,14 +36,10 @@ public final class Heap {
     return size;
   }
 
-  /** What it takes in memory once it is unpacked. */
-  public int heapBytes() {
-    return stored.length + size;
-  }
-
   byte[] bytes() {
     byte[] content = unpacked;
     if (content != null) return content;
+    byte[] stored = Arrays.copyOfRange(block, start, end);
     content = size < COMPRESS_FROM_BYTES ? stored : Frames.open(stored, size);
     if (content.length != size) throw new DamagedDataException("its heap has another size");
     unpacked = content;

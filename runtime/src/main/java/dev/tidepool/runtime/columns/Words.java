@@ -24,7 +24,10 @@ public final class Words {
     return word & -1L << (Long.SIZE - Byte.SIZE * length);
   }
 
-  /** Whether the bytes from {@code at} on begin with the part. For a short one, it beats the JDK's comparison. */
+  /**
+   * Whether the bytes from {@code at} on begin with the part. For a short one, it beats the JDK's
+   * comparison.
+   */
   public static boolean haveSame(byte[] part, byte[] bytes, int at) {
     for (int i = 0; i < part.length; i += Long.BYTES) {
       if (get(part, i, part.length) != get(bytes, at + i, at + part.length)) return false;

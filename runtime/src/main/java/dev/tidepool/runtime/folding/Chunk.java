@@ -1,11 +1,11 @@
 package dev.tidepool.runtime.folding;
 
+import dev.tidepool.runtime.codec.Decoder;
+import dev.tidepool.runtime.log.StoredEvent;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReferenceArray;
-import dev.tidepool.runtime.codec.Decoder;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
-import dev.tidepool.runtime.log.StoredEvent;
 
 /**
  * Events that a fold is about to take in. Another thread may decode them from the last one

@@ -86,7 +86,7 @@ final class Fold<S, E> {
 
   private void apply(StoredEvent event, E payload) {
     Fish<S, E> fish = subject.species().fish();
-    
+
     if (subject.species().hasResets() && fish.isReset(payload)) reset(event.meta());
     TwinFailedException failure = incidents.failure();
     if (failure != null) incidents = incidents.failing(failure);

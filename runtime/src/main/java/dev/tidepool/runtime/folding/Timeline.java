@@ -1,7 +1,5 @@
 package dev.tidepool.runtime.folding;
 
-import java.util.concurrent.Executor;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.tidepool.Horizon;
@@ -15,6 +13,7 @@ import dev.tidepool.runtime.log.Scan;
 import dev.tidepool.runtime.log.StoredEvent;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -283,7 +282,9 @@ public final class Timeline<S, E> {
     private @Nullable Chunk<E> readChunk(long room) {
       if (next == null || room == 0) return null;
       var events = new ArrayList<StoredEvent>();
-      for (int bytes = 0; next != null && events.size() < room && bytes < Chunk.MAX_BYTES; next = rest.next()) {
+      for (int bytes = 0;
+          next != null && events.size() < room && bytes < Chunk.MAX_BYTES;
+          next = rest.next()) {
         events.add(next);
         bytes += next.payload().length + Chunk.BYTES_PER_EVENT;
       }

@@ -1,12 +1,11 @@
 package dev.tidepool.runtime.horizon;
 
-import dev.tidepool.runtime.log.Commit;
-
 import dev.tidepool.Horizon;
 import dev.tidepool.HorizonBreak;
 import dev.tidepool.Metadata;
 import dev.tidepool.Order;
 import dev.tidepool.runtime.host.Problems;
+import dev.tidepool.runtime.log.Commit;
 import dev.tidepool.runtime.log.Identity;
 import dev.tidepool.runtime.log.LogWriter;
 import dev.tidepool.runtime.log.StoredEvent;
@@ -32,7 +31,8 @@ public final class Breaks implements LogWriter.Listener {
   @Override
   public void committed(long firstPosition, Commit events) {
     Horizon horizon = settled.horizon();
-    if (events.lowest(Order.LOG) >= horizon.lamport() && events.lowest(Order.TIME) >= horizon.timeMicros()) return;
+    if (events.lowest(Order.LOG) >= horizon.lamport()
+        && events.lowest(Order.TIME) >= horizon.timeMicros()) return;
     Metadata first = null;
     long below = 0;
     for (StoredEvent event : events) {

@@ -1,13 +1,11 @@
 package dev.tidepool.runtime.horizon;
 
-import dev.tidepool.runtime.log.Commit;
-
 import dev.tidepool.Horizon;
 import dev.tidepool.Order;
 import dev.tidepool.SwarmStatus;
 import dev.tidepool.SwarmStatus.FishReport;
+import dev.tidepool.runtime.log.Commit;
 import dev.tidepool.runtime.log.LogWriter;
-import dev.tidepool.runtime.log.StoredEvent;
 import dev.tidepool.runtime.log.StreamEnd;
 import dev.tidepool.runtime.store.BlockStore;
 import java.time.Duration;

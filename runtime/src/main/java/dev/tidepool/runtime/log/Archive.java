@@ -80,7 +80,10 @@ final class Archive {
   }
 
   void rewritePostings(Segment segment) {
-    writePostings(segment, NewSegment.of(segment.extent().start(), segment.blocks().stream().map(this::block).toList()));
+    writePostings(
+        segment,
+        NewSegment.of(
+            segment.extent().start(), segment.blocks().stream().map(this::block).toList()));
   }
 
   /** Reads all of a segment's rows from the disk, and notes those that are damaged. */
@@ -129,9 +132,13 @@ final class Archive {
     var keys = new ArrayList<Long>();
     for (Extent extent : extents) {
       // A block of few events may be huge.
-      if (extent.end() - extent.start() >= MIN_EVENTS_TO_LOAD_EARLY && !isCached(extent)) keys.add(extent.start());
+      if (extent.end() - extent.start() >= MIN_EVENTS_TO_LOAD_EARLY && !isCached(extent))
+        keys.add(extent.start());
     }
-    if (!keys.isEmpty()) shelves.readSound(Shelf.BLOCKS, keys).forEach((key, bytes) -> blocks.put(key, EventBlock.decode(bytes)));
+    if (!keys.isEmpty())
+      shelves
+          .readSound(Shelf.BLOCKS, keys)
+          .forEach((key, bytes) -> blocks.put(key, EventBlock.decode(bytes)));
   }
 
   private boolean isCached(Extent extent) {
@@ -165,11 +172,13 @@ final class Archive {
   private void writePostings(Segment segment, NewSegment content) {
     var postings = new Postings[segment.pages()];
     Arrays.setAll(postings, page -> new Postings());
-    content.masks().forEach(
-        (term, mask) -> {
-          var probe = TermFilter.Probe.of(term);
-          postings[pageOf(segment, probe)].add(probe, mask[0]);
-        });
+    content
+        .masks()
+        .forEach(
+            (term, mask) -> {
+              var probe = TermFilter.Probe.of(term);
+              postings[pageOf(segment, probe)].add(probe, mask[0]);
+            });
     for (int page = 0; page < postings.length; page++)
       shelves.put(Shelf.POSTINGS, keyOf(segment, page), postings[page].encode());
   }

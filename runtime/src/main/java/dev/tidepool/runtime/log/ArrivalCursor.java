@@ -1,9 +1,6 @@
 package dev.tidepool.runtime.log;
 
 import java.util.ArrayList;
-
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

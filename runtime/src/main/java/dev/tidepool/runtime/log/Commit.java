@@ -1,13 +1,11 @@
 package dev.tidepool.runtime.log;
-import java.util.AbstractList;
 
-import java.util.ArrayList;
-
-import java.util.AbstractList;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import dev.tidepool.Order;
+import java.util.AbstractList;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The events of one commit, for the writer's listeners. Those that came as a whole segment are

@@ -1,8 +1,4 @@
 package dev.tidepool.runtime.log;
-import java.util.LongSummaryStatistics;
-
-import java.util.function.Consumer;
-import java.util.LongSummaryStatistics;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -17,6 +13,8 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import java.util.LongSummaryStatistics;
+import java.util.function.Consumer;
 
 /**
  * Events of any streams, packed by column: their sources, apps and times, and then a {@link Table}
@@ -111,7 +109,13 @@ public final class EventBlock {
       ofLamports.accept(lamport[row]);
       ofTimes.accept(lamport[row] - lag[row]);
     }
-    return new Extent(start, start + size, ofLamports.getMin(), ofLamports.getMax(), ofTimes.getMin(), ofTimes.getMax());
+    return new Extent(
+        start,
+        start + size,
+        ofLamports.getMin(),
+        ofLamports.getMax(),
+        ofTimes.getMin(),
+        ofTimes.getMax());
   }
 
   Manifest manifest() {
@@ -218,7 +222,7 @@ public final class EventBlock {
     int total =
         600
             + bytes.length
-            + heap.heapBytes()
+            + heap.size()
             + 128 * sources.size()
             + sourceOfRow.heapBytes()
             + tableOfRow.heapBytes();

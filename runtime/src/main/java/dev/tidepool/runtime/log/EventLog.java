@@ -237,13 +237,15 @@ public final class EventLog {
     if (!hasEvents && stagedImports.isEmpty() && stagedRows.isEmpty()) return null;
     putBesideEvents(start, hasEvents);
     LogView next = whole == null ? staged() : view.with(shared.archive().write(whole));
-    Commit commit = whole != null ? whole.asCommit() : hasEvents ? tailRows.put(view.tail(), start) : null;
+    Commit commit =
+        whole != null ? whole.asCommit() : hasEvents ? tailRows.put(view.tail(), start) : null;
     if (syncs) shelves.sync();
     else shelves.commit();
     shared.sharedKeys().addAll(stagedSharedKeys);
     synchronized (this) {
       view = next;
-      if (commit != null) commit.ends().forEach(grown -> nextOffsets.put(grown.stream(), grown.end()));
+      if (commit != null)
+        commit.ends().forEach(grown -> nextOffsets.put(grown.stream(), grown.end()));
     }
     clearStaged();
     return commit;
@@ -251,7 +253,8 @@ public final class EventLog {
 
   private void putBesideEvents(long start, boolean hasEvents) {
     if (hasEvents && start == runStart) put(Shelf.RUNS, start, out -> out.writeNumber(runId));
-    if (!stagedSharedKeys.isEmpty()) put(Shelf.SHARED_KEYS, start, out -> stagedSharedKeys.forEach(out::writeText));
+    if (!stagedSharedKeys.isEmpty())
+      put(Shelf.SHARED_KEYS, start, out -> stagedSharedKeys.forEach(out::writeText));
     stagedImports.forEach((id, progress) -> put(Shelf.IMPORTS, id, progress::writeTo));
     stagedRows.forEach(Runnable::run);
   }

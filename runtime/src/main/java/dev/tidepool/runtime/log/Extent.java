@@ -4,14 +4,10 @@ import dev.tidepool.Order;
 import dev.tidepool.Selection;
 import dev.tidepool.runtime.bytes.ByteReader;
 import dev.tidepool.runtime.bytes.ByteWriter;
-import java.util.List;
-import java.util.LongSummaryStatistics;
 
 /** A stretch of positions, and the range of the lamports and timestamps in it. */
 record Extent(
     long start, long end, long minLamport, long maxLamport, long minTimestamp, long maxTimestamp) {
-
-  
 
   static Extent read(long start, ByteReader in) {
     return new Extent(

@@ -186,7 +186,11 @@ public final class LogView {
   /** The log with one more segment. The tail must be empty. */
   LogView with(Segment added) {
     long newEnd = added.extent().end();
-    return new LogView(shared, Stream.concat(segments.stream(), Stream.of(added)).toList(), tail.afresh(newEnd), newEnd);
+    return new LogView(
+        shared,
+        Stream.concat(segments.stream(), Stream.of(added)).toList(),
+        tail.afresh(newEnd),
+        newEnd);
   }
 
   List<Segment> segments() {
@@ -225,11 +229,13 @@ public final class LogView {
   }
 
   /**
-   * The first of some blocks. The more a reader has opened, the more of the others are loaded with it.
+   * The first of some blocks. The more a reader has opened, the more of the others are loaded with
+   * it.
    */
   EventBlock firstBlock(List<Extent> coming, int opened) {
     beforeBlock.run();
-    shared.archive.load(coming.subList(0, Math.min(coming.size(), Math.min(MAX_LOADED_AT_ONCE, 2 * opened))));
+    shared.archive.load(
+        coming.subList(0, Math.min(coming.size(), Math.min(MAX_LOADED_AT_ONCE, 2 * opened))));
     return shared.archive.block(coming.get(0));
   }
 

@@ -2,18 +2,12 @@ package dev.tidepool.runtime.log;
 
 import dev.tidepool.Horizon;
 import dev.tidepool.Metadata;
-import dev.tidepool.Order;
 import dev.tidepool.Selection;
 import dev.tidepool.runtime.host.Clock;
 import dev.tidepool.runtime.store.BlockStore.Shelf;
 import dev.tidepool.runtime.store.StorageException;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.HashMap;
-import java.util.HashSet;
-import java.util.Iterator;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Queue;
@@ -46,7 +40,7 @@ public final class LogWriter implements AutoCloseable {
   private static final long MAX_WAITING_BYTES = 4 << 20;
 
   private final EventLog log;
-  
+
   private final Executor executor;
   private final Stager stager;
 
@@ -57,7 +51,7 @@ public final class LogWriter implements AutoCloseable {
   private final AtomicLong waitingBytes = new AtomicLong();
   private final AtomicBoolean scheduled = new AtomicBoolean();
   private final ReentrantLock committing = new ReentrantLock();
-  
+
   private volatile boolean readOnly;
   private volatile Consumer<String> failures = LOG::warn;
   private volatile @Nullable String refusal;
@@ -75,14 +69,12 @@ public final class LogWriter implements AutoCloseable {
    */
   public record Guard(Selection selection, long position, boolean lenient) {}
 
-  
-
   /** A stored batch, and the position after it. */
   public record Receipt(List<Metadata> events, long end) {}
 
   public LogWriter(EventLog log, Clock clock, Executor executor) {
     this.log = log;
-    
+
     this.executor = executor;
     stager = new Stager(log, clock);
   }
@@ -155,7 +147,8 @@ public final class LogWriter implements AutoCloseable {
 
   /** The same for events that have come in blocks, which are then stored as they are. */
   public CompletableFuture<@Nullable Void> receiveBlocks(List<EventBlock> blocks) {
-    return submitReceived(() -> stager.stageBlocks(blocks), blocks.size() >= Stager.MIN_BLOCKS_OF_A_SEGMENT);
+    return submitReceived(
+        () -> stager.stageBlocks(blocks), blocks.size() >= Stager.MIN_BLOCKS_OF_A_SEGMENT);
   }
 
   /** Replaces a small row beside the events, such as a cursor, as part of the next commit. */
@@ -307,7 +300,8 @@ public final class LogWriter implements AutoCloseable {
   private @Nullable Job<?> takeNext(List<Job<?>> taken) {
     Job<?> next = waiting.peek();
     if (next == null) return null;
-    if (!taken.isEmpty() && (next.goesAlone || taken.get(0).goesAlone || log.isTailFull())) return null;
+    if (!taken.isEmpty() && (next.goesAlone || taken.get(0).goesAlone || log.isTailFull()))
+      return null;
     return waiting.remove(next) ? next : null;
   }
 

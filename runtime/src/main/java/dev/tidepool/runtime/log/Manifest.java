@@ -18,7 +18,6 @@ import java.util.zip.CRC32C;
  * @param checksum covers the events and not their packing, which another release may do otherwise
  */
 record Manifest(List<Span> spans, int checksum) {
-  
 
   static Manifest read(ByteReader in) {
     var spans = new ArrayList<Span>();

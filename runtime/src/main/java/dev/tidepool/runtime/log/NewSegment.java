@@ -17,7 +17,11 @@ record NewSegment(List<PlacedBlock> blocks, Map<String, long[]> masks) {
     List<PlacedBlock> blocks = tail.packer().blocksFrom(tail.start());
     var maskOfRow = new long[(int) (tail.end() - tail.start())];
     for (int i = 0, row = 0; i < blocks.size(); i++) {
-      Arrays.fill(maskOfRow, row, row += blocks.get(i).block().size(), Segment.maskOfBlock(i, blocks.size()));
+      Arrays.fill(
+          maskOfRow,
+          row,
+          row += blocks.get(i).block().size(),
+          Segment.maskOfBlock(i, blocks.size()));
     }
     var masks = new HashMap<String, long[]>();
     tail.forEachTerm(
@@ -48,6 +52,7 @@ record NewSegment(List<PlacedBlock> blocks, Map<String, long[]> masks) {
   }
 
   Commit asCommit() {
-    return new Commit(blocks, () -> blocks.stream().flatMap(placed -> placed.block().events().stream()).toList());
+    return new Commit(
+        blocks, () -> blocks.stream().flatMap(placed -> placed.block().events().stream()).toList());
   }
 }

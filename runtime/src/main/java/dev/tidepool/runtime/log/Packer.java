@@ -3,8 +3,8 @@ package dev.tidepool.runtime.log;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.NavigableMap;
-import java.util.stream.Stream;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /**
  * Makes blocks of a tail's events, for its commits and then for its segment. A block of a good size
@@ -44,7 +44,8 @@ final class Packer {
 
   private void pack(long from, long to, List<PlacedBlock> blocks) {
     List<List<StoredEvent>> parts = Cutter.cut(tail.events(from, to), blockWeight);
-    Stream<List<StoredEvent>> work = to - from < MIN_EVENTS_TO_SHARE ? parts.stream() : parts.parallelStream();
+    Stream<List<StoredEvent>> work =
+        to - from < MIN_EVENTS_TO_SHARE ? parts.stream() : parts.parallelStream();
     long start = from;
     for (EventBlock block : work.map(EventBlock::of).toList()) {
       var placed = PlacedBlock.of(start, block);

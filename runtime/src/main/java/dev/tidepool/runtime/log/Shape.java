@@ -1,11 +1,10 @@
 package dev.tidepool.runtime.log;
 
-import dev.tidepool.runtime.columns.Words;
-
 import dev.tidepool.Metadata;
 import dev.tidepool.runtime.bytes.ByteReader;
 import dev.tidepool.runtime.bytes.ByteWriter;
 import dev.tidepool.runtime.bytes.Cbor;
+import dev.tidepool.runtime.columns.Words;
 import java.util.ArrayList;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;

@@ -1,9 +1,5 @@
 package dev.tidepool.runtime.log;
 
-import java.util.HashMap;
-import java.util.Map;
-import java.util.Objects;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.tidepool.runtime.bytes.DamagedDataException;
@@ -14,7 +10,10 @@ import dev.tidepool.runtime.store.BlockStore.Shelf;
 import dev.tidepool.runtime.store.DamagedFileException;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -72,7 +71,9 @@ final class Shelves {
     return content;
   }
 
-  /** Those of the rows that are sound. Whoever needs one of the others finds out by {@link #read}. */
+  /**
+   * Those of the rows that are sound. Whoever needs one of the others finds out by {@link #read}.
+   */
   Map<Long, byte[]> readSound(Shelf shelf, List<Long> keys) {
     var frames = new HashMap<Long, byte[]>();
     try {

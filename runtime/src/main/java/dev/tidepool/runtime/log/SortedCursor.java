@@ -1,9 +1,8 @@
 package dev.tidepool.runtime.log;
 
-import java.util.Comparator;
-
 import dev.tidepool.Metadata;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.PriorityQueue;
 import org.jspecify.annotations.Nullable;
@@ -113,7 +112,8 @@ final class SortedCursor implements Cursor {
     if (heldBytes > MAX_HELD_BYTES && events.size() > FEW) {
       Metadata last = events.get(FEW - 1).meta();
       var rest =
-          new Unopened(scan.rank(last), () -> openBlock(List.of(extent), cover, scan.startingAfter(last)));
+          new Unopened(
+              scan.rank(last), () -> openBlock(List.of(extent), cover, scan.startingAfter(last)));
       runs.add(new Run(List.copyOf(events.subList(0, FEW)), () -> unopened.add(rest)));
     } else {
       long bytes = (long) events.size() * (OBJECT_BYTES + block.bytesPerEvent());

@@ -1,19 +1,22 @@
 package dev.tidepool.runtime.log;
 
-import java.util.ArrayList;
+import dev.tidepool.Horizon;
+import dev.tidepool.Metadata;
+import dev.tidepool.Order;
 import dev.tidepool.runtime.host.Clock;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
-import dev.tidepool.Horizon;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import dev.tidepool.Metadata;
-import dev.tidepool.Order;
 import java.util.Set;
 
-/** Decides which events join the log's next commit, and gives this node's own their places. Only the writer uses it. */
+/**
+ * Decides which events join the log's next commit, and gives this node's own their places. Only the
+ * writer uses it.
+ */
 final class Stager {
   /** Fewer blocks are not worth a segment of their own. */
   static final int MIN_BLOCKS_OF_A_SEGMENT = Segment.MASK_BITS / 2;
@@ -134,7 +137,6 @@ final class Stager {
     return fresh.size();
   }
 
-
   /** Many blocks that go on just where their streams stand become a segment, and stay packed. */
   void stageBlocks(List<EventBlock> blocks) {
     if (blocks.size() >= MIN_BLOCKS_OF_A_SEGMENT && areAllNext(blocks)) {
@@ -151,7 +153,8 @@ final class Stager {
     for (EventBlock block : blocks) {
       for (Span span : block.spans()) {
         Long next = nextOffsets.put(span.stream(), span.to());
-        if (span.from() != (next != null ? next : log.nextStagedOffset(span.stream()))) return false;
+        if (span.from() != (next != null ? next : log.nextStagedOffset(span.stream())))
+          return false;
       }
     }
     return true;

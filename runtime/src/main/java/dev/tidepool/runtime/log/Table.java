@@ -1,17 +1,16 @@
 package dev.tidepool.runtime.log;
 
-import java.util.function.Consumer;
-import java.util.stream.IntStream;
-import dev.tidepool.runtime.columns.Kinds;
-import java.util.stream.Stream;
-
 import dev.tidepool.Metadata;
 import dev.tidepool.runtime.bytes.ByteReader;
 import dev.tidepool.runtime.bytes.ByteWriter;
 import dev.tidepool.runtime.columns.Cells;
 import dev.tidepool.runtime.columns.Heap;
+import dev.tidepool.runtime.columns.Kinds;
 import java.util.BitSet;
 import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The tags, keys and payloads of some of a block's events. Any thread may read it. */
@@ -154,7 +153,10 @@ sealed interface Table {
 
     @Override
     public List<String> keys(int rows) {
-      return IntStream.range(0, rows).mapToObj(terms(Kinds.range(0, rows))::key).flatMap(Stream::ofNullable).toList();
+      return IntStream.range(0, rows)
+          .mapToObj(terms(Kinds.range(0, rows))::key)
+          .flatMap(Stream::ofNullable)
+          .toList();
     }
 
     @Override

@@ -6,7 +6,6 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 import java.util.function.BiConsumer;
@@ -120,8 +119,6 @@ final class Tail {
   void forEachTerm(BiConsumer<String, int[]> visitor) {
     rowsByTerm.forEach((term, rows) -> visitor.accept(term, rows.between(0, size)));
   }
-
-  
 
   private Rows rowsOf(String term) {
     return rowsByTerm.getOrDefault(term, Rows.NONE);

@@ -55,8 +55,6 @@ final class TailRows {
     return filter;
   }
 
-  
-
   /**
    * Reads the tail that follows the segments. If a commit's events are damaged, the whole tail is
    * sealed and added to them, with that commit as a block that is missing.

@@ -12,7 +12,6 @@ import java.util.function.Predicate;
  */
 final class TermFilter {
   private static final int TERMS_PER_WORD = 4;
-  
 
   /** A term, hashed once for all filters. It is part of the stored format. */
   record Probe(int termHash, long hash, long firstBits, long secondBits) {
@@ -25,7 +24,11 @@ final class TermFilter {
 
     private static long bitsOf(long choices) {
       // A shift takes the low six bits of its count.
-      return 1L << choices | 1L << (choices >>> 6) | 1L << (choices >>> 12) | 1L << (choices >>> 18) | 1L << (choices >>> 24);
+      return 1L << choices
+          | 1L << (choices >>> 6)
+          | 1L << (choices >>> 12)
+          | 1L << (choices >>> 18)
+          | 1L << (choices >>> 24);
     }
   }
 

@@ -92,7 +92,7 @@ public final class Node implements Pond {
             host.random());
     LogWriter writer = ground.writer();
     var router = new Router(log.identity(), log.end());
-    writer.onShown(router);
+    writer.onShown(router::committed);
     Settled settled = ground.settled();
     var breaks = new Breaks(settled, ground.problems());
     writer.onShown(breaks);

@@ -1,17 +1,17 @@
 package dev.tidepool.runtime.replication;
 
+import dev.tidepool.runtime.log.EventBlock;
+import dev.tidepool.runtime.log.LogWriter;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
-import dev.tidepool.runtime.log.EventBlock;
 import java.util.LinkedHashMap;
 import java.util.List;
-import dev.tidepool.runtime.log.LogWriter;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Hands received events to the writer, and holds peers back while too many wait for the disk. Of a

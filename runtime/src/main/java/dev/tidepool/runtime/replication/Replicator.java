@@ -1,7 +1,5 @@
 package dev.tidepool.runtime.replication;
 
-import java.util.HashMap;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.tidepool.runtime.bytes.DamagedDataException;
@@ -14,6 +12,7 @@ import dev.tidepool.runtime.horizon.SwarmClock;
 import dev.tidepool.runtime.log.EventBlock;
 import dev.tidepool.runtime.log.EventLog;
 import dev.tidepool.runtime.log.StreamEnd;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -319,7 +318,8 @@ public final class Replicator implements Transport.Listener, Transport.Directory
       if (end.end() > peer.endOf(end.stream())) peer.noteHeld(end);
       sent.put(end.stream(), end.end());
     }
-    boolean moreToCome = sent.entrySet().stream().anyMatch(end -> end.getValue() < peer.endOf(end.getKey()));
+    boolean moreToCome =
+        sent.entrySet().stream().anyMatch(end -> end.getValue() < peer.endOf(end.getKey()));
     intake.store(peer, events.blocks(), moreToCome, nowNanos);
   }
 

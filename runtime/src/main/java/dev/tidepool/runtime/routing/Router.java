@@ -1,11 +1,8 @@
 package dev.tidepool.runtime.routing;
 
-import dev.tidepool.runtime.log.Commit;
-
 import dev.tidepool.Metadata;
 import dev.tidepool.Selection;
 import dev.tidepool.runtime.log.Cover;
-import dev.tidepool.runtime.log.LogWriter;
 import dev.tidepool.runtime.log.StoredEvent;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -17,7 +14,7 @@ import java.util.Set;
 import java.util.function.Predicate;
 
 /** An index from tags to routes, so that a commit costs what it matches and not what exists. */
-public final class Router implements LogWriter.Listener {
+public final class Router {
   /** How many routes a 'tag:id' may have before a plain tag, which more events carry, is better. */
   private static final int PLAIN_TAG_COST = 16;
 
@@ -69,8 +66,8 @@ public final class Router implements LogWriter.Listener {
     return Math.min(routed, route.takeFirstUnread());
   }
 
-  @Override
-  public void committed(long firstPosition, Commit events) {
+  /** To be called by the log's writer. It reads the events only if there is a route. */
+  public void committed(long firstPosition, List<StoredEvent> events) {
     var woken = new ArrayList<Route>();
     synchronized (this) {
       if (!oneByTag.isEmpty() || !othersByTag.isEmpty() || !untagged.isEmpty()) {

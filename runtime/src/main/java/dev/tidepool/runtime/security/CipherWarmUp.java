@@ -3,8 +3,8 @@ package dev.tidepool.runtime.security;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /**
- * The JDK's AES-GCM is thirty times slower until the JIT compiler has swapped in the processor's own
- * instructions. In a node that is catching up, it would wait behind everything else.
+ * The JDK's AES-GCM is thirty times slower until the JIT compiler has swapped in the processor's
+ * own instructions. In a node that is catching up, it would wait behind everything else.
  */
 public final class CipherWarmUp {
   private static final int ROUNDS = 10_000;

@@ -18,11 +18,8 @@ import dev.tidepool.runtime.log.EventLog;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.TreeSet;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
@@ -49,7 +46,6 @@ public final class Snapshots<S, E> {
   private final EventLog log;
   private final SnapshotStore store;
   private final AtomicBoolean warned = new AtomicBoolean();
-  
 
   private record Saved(String origin, long position, long historyId, List<Milestone> milestones) {}
 

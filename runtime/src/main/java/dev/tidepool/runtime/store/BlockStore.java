@@ -1,7 +1,6 @@
 package dev.tidepool.runtime.store;
 
 import java.util.List;
-
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 

@@ -89,7 +89,14 @@ public final class SqliteBlockStore implements BlockStore {
 
   @Override
   public void forEach(Shelf shelf, List<Long> keys, BiConsumer<Long, byte[]> visitor) {
-    visit(visitor, "SELECT key, block FROM " + shelf + " WHERE key IN (?" + ", ?".repeat(keys.size() - 1) + ")", keys.toArray());
+    visit(
+        visitor,
+        "SELECT key, block FROM "
+            + shelf
+            + " WHERE key IN (?"
+            + ", ?".repeat(keys.size() - 1)
+            + ")",
+        keys.toArray());
   }
 
   private void visit(BiConsumer<Long, byte[]> visitor, String sql, Object... values) {

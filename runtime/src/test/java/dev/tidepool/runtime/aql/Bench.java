@@ -54,7 +54,7 @@ final class Bench {
     log = EventLog.open(counting, new Random(1), tailBytes);
     writer = new LogWriter(log, Clock.SYSTEM, Runnable::run);
     var router = new Router(log.identity(), log.end());
-    writer.onCommit(router);
+    writer.onCommit(router::committed);
     engine = new Engine(log, router, Clock.SYSTEM);
   }
 

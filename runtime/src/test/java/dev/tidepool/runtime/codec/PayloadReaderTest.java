@@ -1,14 +1,15 @@
 package dev.tidepool.runtime.codec;
 
-import dev.tidepool.runtime.security.Damage;
-import net.jqwik.api.ForAll;
-import java.io.IOException;
-import java.util.List;
-import com.fasterxml.jackson.databind.ObjectReader;
-import net.jqwik.api.Property;
-import java.util.Random;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
+
+import com.fasterxml.jackson.databind.ObjectReader;
+import dev.tidepool.runtime.security.Damage;
+import java.io.IOException;
+import java.util.List;
+import java.util.Random;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
 
 class PayloadReaderTest {
   record Reading(String sensor, List<Integer> values) {}
@@ -19,7 +20,9 @@ class PayloadReaderTest {
     ObjectReader type = Payloads.reader(Reading.class);
     var reading = new Reading("s".repeat(random.nextInt(12_000)), List.of(random.nextInt()));
     byte[] sound = Payloads.encode(reading);
-    byte[] damaged = Damage.to(random.nextBoolean() ? sound : Payloads.encode(new Reading("", List.of())), random);
+    byte[] damaged =
+        Damage.to(
+            random.nextBoolean() ? sound : Payloads.encode(new Reading("", List.of())), random);
 
     Throwable alone = catchThrowable(() -> type.readValue(damaged));
     Throwable inTurn = catchThrowable(() -> PayloadReader.decode(type, damaged));

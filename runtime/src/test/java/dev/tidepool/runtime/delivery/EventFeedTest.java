@@ -30,7 +30,7 @@ class EventFeedTest {
     EventFeed<Object> feed =
         new Feeds(host, log, router).open(Where.allEvents(), OffsetMap.EMPTY, delivered::add);
     writer.onCommit((position, events) -> host.runSome(1));
-    writer.onCommit(router);
+    writer.onCommit(router::committed);
     feed.request(Long.MAX_VALUE);
     host.runAll();
 

@@ -1,21 +1,22 @@
 package dev.tidepool.runtime.folding;
 
-import java.util.ArrayList;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.tidepool.Fish;
 import dev.tidepool.FishType;
-import java.util.Map;
 import dev.tidepool.Metadata;
 import dev.tidepool.NewEvent;
-import java.nio.file.Path;
 import dev.tidepool.Pond;
 import dev.tidepool.Tag;
 import dev.tidepool.Tags;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import dev.tidepool.runtime.Tidepool;
 import dev.tidepool.TwinStatus;
 import dev.tidepool.Where;
-import static org.assertj.core.api.Assertions.assertThat;
+import dev.tidepool.runtime.Tidepool;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** On real threads, one of which decodes ahead of the fold. */
 class LongFoldTest {
@@ -51,7 +52,10 @@ class LongFoldTest {
     long expected = 0;
     for (int i = 0; i < 40_000; i++) {
       boolean isOdd = i % 1_000 == 999;
-      events.add(isOdd ? Tags.named("sensor").event(Map.of("value", "high")) : SENSOR.event(new Reading(i)));
+      events.add(
+          isOdd
+              ? Tags.named("sensor").event(Map.of("value", "high"))
+              : SENSOR.event(new Reading(i)));
       if (!isOdd) expected = 31 * expected + i;
     }
     try (Pond pond = Tidepool.open(folder)) {

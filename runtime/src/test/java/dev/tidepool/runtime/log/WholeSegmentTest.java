@@ -1,24 +1,26 @@
 package dev.tidepool.runtime.log;
 
-import java.util.ArrayList;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tidepool.Metadata;
+import dev.tidepool.Selection;
+import dev.tidepool.runtime.codec.Payloads;
 import dev.tidepool.runtime.host.Clock;
-import java.util.stream.IntStream;
+import dev.tidepool.runtime.store.MemoryBlockStore;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import dev.tidepool.runtime.store.MemoryBlockStore;
-import dev.tidepool.Metadata;
-import dev.tidepool.runtime.codec.Payloads;
 import java.util.Random;
-import dev.tidepool.Selection;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** A backlog from a peer is stored as a segment, without being unpacked. */
 class WholeSegmentTest {
   private final MemoryBlockStore disk = new MemoryBlockStore();
   private final EventLog log = EventLog.open(disk, new Random(1));
   private final LogWriter writer = new LogWriter(log, Clock.SYSTEM, Runnable::run);
-  private final List<StoredEvent> backlog = IntStream.range(0, 2_000).mapToObj(WholeSegmentTest::event).toList();
+  private final List<StoredEvent> backlog =
+      IntStream.range(0, 2_000).mapToObj(WholeSegmentTest::event).toList();
 
   @Test
   void itIsFoundLikeAnyOtherEventsAlsoAfterARestart() {
@@ -33,11 +35,13 @@ class WholeSegmentTest {
     Metadata after = publish(null);
     assertThat(after.lamport()).isGreaterThan(backlog.get(1_999).meta().lamport());
     for (EventLog opened : List.of(log, EventLog.open(disk, new Random(2)))) {
-      assertThat(opened.offsets().highest()).isEqualTo(Map.of("s-0", 999L, "s-1", 999L, before.stream(), 1L));
+      assertThat(opened.offsets().highest())
+          .isEqualTo(Map.of("s-0", 999L, "s-1", 999L, before.stream(), 1L));
       for (int id = 0; id < 70; id++) {
         String tag = "part:" + id;
         assertThat(opened.view().arrivals(new Selection.Tagged(tag), 0).stream().toList())
-            .isEqualTo(backlog.stream().filter(event -> event.meta().tags().contains(tag)).toList());
+            .isEqualTo(
+                backlog.stream().filter(event -> event.meta().tags().contains(tag)).toList());
       }
     }
   }
@@ -49,7 +53,11 @@ class WholeSegmentTest {
     writer.receiveBlocks(blocksOf(backlog)).join();
 
     LogView reopened = EventLog.open(disk, new Random(2)).view();
-    assertThat(backlog.stream().map(StoredEvent::meta).filter(reopened::sharesKey).map(Metadata::idempotencyKey))
+    assertThat(
+            backlog.stream()
+                .map(StoredEvent::meta)
+                .filter(reopened::sharesKey)
+                .map(Metadata::idempotencyKey))
         .containsExactly("key-0", "key-5", "key-0");
   }
 
@@ -71,7 +79,8 @@ class WholeSegmentTest {
     disk.limitTo(Long.MAX_VALUE);
     writer.receiveBlocks(blocksOf(backlog)).join();
 
-    assertThat(EventLog.open(disk, new Random(2)).arrivals(0, stream -> 0).stream().toList()).isEqualTo(backlog);
+    assertThat(EventLog.open(disk, new Random(2)).arrivals(0, stream -> 0).stream().toList())
+        .isEqualTo(backlog);
   }
 
   private Metadata publish(String key) {
@@ -85,8 +94,10 @@ class WholeSegmentTest {
   /** The first thousand have keys, and only the first of those comes again. */
   private static StoredEvent event(int number) {
     String key = number < 1_000 ? "key-" + number % 999 : null;
-    List<String> tags = number % 50 == 7 ? List.of("part:" + number % 70) : List.of("part", "part:" + number / 30);
-    var meta = new Metadata((1L << 52) + number, "s-" + number % 2, number / 2, number, "test", tags, key);
+    List<String> tags =
+        number % 50 == 7 ? List.of("part:" + number % 70) : List.of("part", "part:" + number / 30);
+    var meta =
+        new Metadata((1L << 52) + number, "s-" + number % 2, number / 2, number, "test", tags, key);
     return new StoredEvent(meta, Payloads.encode(Map.of("number", number)), true);
   }
 }

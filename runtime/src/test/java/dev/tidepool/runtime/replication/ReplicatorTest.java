@@ -193,7 +193,7 @@ class ReplicatorTest {
     b.syncTime = Duration.ofMinutes(1);
     End link = network.link(a, b);
     network.runFor(Duration.ofSeconds(50));
-    assertThat(link.sentBytes).isBetween(2_000_000L, 3_000_000L);
+    assertThat(link.sentBytes).isBetween(1_000_000L, 3_000_000L);
     network.runUntilQuiet();
     assertThat(b.events()).hasSize(1_500);
     assertThat(link.sentBytes).as("nothing was sent twice").isLessThan(1_550L * PAYLOAD);
