@@ -1,35 +1,35 @@
 package dev.tidepool.node.csv;
 
-import static dev.tidepool.node.cli.Text.count;
 import static dev.tidepool.node.cli.Text.quoted;
+import static java.util.Objects.requireNonNull;
 
 import dev.tidepool.node.cli.BadInputException;
+import dev.tidepool.node.cli.ScratchFile;
+import java.io.IOException;
 import java.nio.file.Path;
-import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.regex.Pattern;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
- * The data rows of a CSV file, without the titles above them and the totals below.
+ * The data rows of a CSV file, without the titles above them and the totals below. The file is read
+ * once, and its rows wait in a temporary file.
  *
  * <pre>{@code
- * var table = CsvTable.read(file, options, List.of(new Wanted("Order", "--case"), when), notes);
- * for (TimedRow timed : table.rowsTimedBy(table.column(when))) ...
+ * try (var table = CsvTable.read(file, options, List.of(new Wanted("Order", "--case"), when), notes)) {
+ *   table.readTimes(table.column(when));
+ *   for (Row row : table.rows()) ...
+ * }
  * }</pre>
  */
-public final class CsvTable {
-  private static final Pattern TOTALS =
-      Pattern.compile(
-          "(?iu)(grand |sub)?(totals?|totaal|totale|sum|summe|somme|gesamt\\p{L}*|count|average|end of .*)\\b.*");
-
-  /** Also the fence around a table that was copied from Markdown. */
-  private static final Pattern COMMENT = Pattern.compile("# |```");
-
+public final class CsvTable implements AutoCloseable {
   /**
    * A column that every row must fill.
    *
@@ -37,25 +37,20 @@ public final class CsvTable {
    */
   public record Wanted(String name, String option) {}
 
-  public record TimedRow(Row row, Instant time) {}
-
   private final CsvOptions options;
   private final Header header;
   private final List<Column> required;
-  private final List<Row> rows;
   private final Consumer<String> notes;
+  private final ScratchFile scratch;
+  private ScratchList<Row> rows;
 
-  private CsvTable(
-      CsvOptions options,
-      Header header,
-      List<Wanted> wanted,
-      CsvText text,
-      Consumer<String> notes) {
+  private CsvTable(CsvOptions options, Header header, List<Wanted> wanted, Consumer<String> notes) {
     this.options = options;
     this.header = header;
     this.notes = notes;
-    this.required = wanted.stream().map(one -> header.column(one.name(), one.option())).toList();
-    this.rows = completeRows(withoutFooter(rowsBelowHeader(text)));
+    required = wanted.stream().map(one -> header.column(one.name(), one.option())).toList();
+    scratch = new ScratchFile();
+    rows = new ScratchList<>(scratch, Row::write, Row::read);
   }
 
   /**
@@ -65,18 +60,27 @@ public final class CsvTable {
    * @throws BadInputException if a column is missing or a row is bad
    */
   public static CsvTable read(
-      Path file, CsvOptions options, List<Wanted> wanted, Consumer<String> notes) {
-    CsvText text = CsvText.read(file, options.encoding);
-    List<Character> separators =
-        options.separator == null ? text.possibleSeparators() : List.of(options.separator);
-    Header header =
-        Header.find(text, separators, wanted.stream().map(Wanted::name).toList())
-            .orElseThrow(
-                () ->
-                    new BadInputException(
-                        "%s has no header. It needs a row of column names, and data rows below it."
-                            .formatted(file)));
-    return new CsvTable(options, header, wanted, text, notes);
+      Path file, CsvOptions options, List<Wanted> wanted, Consumer<String> notes)
+      throws IOException {
+    try (var text = new CsvText(file, options.encoding)) {
+      List<Character> separators =
+          options.separator == null ? text.possibleSeparators() : List.of(options.separator);
+      Header header =
+          Header.find(text, separators, wanted.stream().map(Wanted::name).toList())
+              .orElseThrow(
+                  () ->
+                      new BadInputException(
+                          "%s has no header. It needs a row of column names, and data rows below it."
+                              .formatted(file)));
+      var table = new CsvTable(options, header, wanted, notes);
+      try {
+        table.fill(text);
+        return table;
+      } catch (RuntimeException e) {
+        table.close();
+        throw e;
+      }
+    }
   }
 
   public Column column(Wanted wanted) {
@@ -93,116 +97,98 @@ public final class CsvTable {
     return columns;
   }
 
-  public List<Row> rows() {
-    return rows;
+  public Iterable<Row> rows() {
+    return rows.stream()::iterator;
   }
 
-  /** The rows in file order, each with the instant that it has in the column. */
-  public List<TimedRow> rowsTimedBy(Column column) {
-    var times = new TimeColumn(rows, column, options, notes);
+  /** Gives each row the instant that it has in the column. */
+  public void readTimes(Column column) {
+    var times = new TimeColumn(rows(), column, options, notes);
+    revise(
+        rows(),
+        row -> {
+          String value = row.get(column);
+          try {
+            return new Row(row.line(), row.cells(), times.read(value));
+          } catch (BadValueException e) {
+            throw new BadValueException(
+                "%s in %s %s".formatted(quoted(value), quoted(column.name()), e.getMessage()));
+          }
+        });
+  }
+
+  /** Rows of the same time keep their order. */
+  public void sortByTime() {
+    rows = rows.sorted(Comparator.comparing(row -> requireNonNull(row.time())));
+  }
+
+  @Override
+  public void close() throws IOException {
+    scratch.close();
+  }
+
+  private void fill(CsvText text) {
+    var footer = new Footer(header, row -> emptyColumn(row) != null);
+    text.forEachRow(
+        header.separator(),
+        row -> {
+          // Exports of several pages, and files that were joined, repeat the header.
+          if (row.line() <= header.row().line() || row.cells().equals(header.row().cells())) return;
+          if (row.cells().size() == 1 && footer.isComment(row)) return;
+          footer.consider(row);
+          rows.add(row);
+        });
+    footer.report(notes);
+    Supplier<Stream<Row>> body = () -> rows.stream().filter(row -> !footer.holds(row));
+    int usualCells = Math.max(header.row().cells().size(), commonestLength(body.get()));
+    revise(body.get()::iterator, row -> checked(row, usualCells));
+  }
+
+  /** Replaces the rows. One for which the revision throws a {@link BadValueException} is bad. */
+  private void revise(Iterable<Row> old, UnaryOperator<Row> revision) {
     var bad = new BadRows(options, notes);
-    var timed = new ArrayList<TimedRow>(rows.size());
-    for (Row row : rows) {
-      String value = row.get(column);
+    rows = new ScratchList<>(scratch, Row::write, Row::read);
+    for (Row row : old) {
       try {
-        timed.add(new TimedRow(row, times.read(value)));
+        rows.add(revision.apply(row));
       } catch (BadValueException e) {
-        bad.add(
-            row.line(),
-            "%s in %s %s".formatted(quoted(value), quoted(column.name()), e.getMessage()));
+        bad.add(row.line(), String.valueOf(e.getMessage()));
       }
     }
     bad.settle();
-    return timed;
   }
 
-  private List<Row> rowsBelowHeader(CsvText text) {
-    CsvText.Split split = text.split(header.separator(), Integer.MAX_VALUE);
-    if (split.brokenLine().isPresent()) {
-      throw new BadInputException(
-          "Line %d: a quoted cell is not closed, or text follows its closing quote. Write a quote within a cell as two."
-              .formatted(split.brokenLine().getAsInt()));
+  private Row checked(Row row, int usualCells) {
+    if (row.cells().size() > usualCells || overflowsHeader(row)) {
+      throw new BadValueException(
+          "it has %d cells and the header has %d. A cell that holds the separator needs quotes."
+              .formatted(row.cells().size(), header.row().cells().size()));
     }
-    // Exports of several pages, and files that were joined, repeat the header.
-    return split.rows().stream()
-        .filter(row -> row.line() > header.row().line())
-        .filter(row -> !row.cells().equals(header.row().cells()))
-        .filter(row -> !(row.cells().size() == 1 && isComment(row)))
-        .toList();
-  }
-
-  /**
-   * Below the last complete row, totals and whatever follows them or a gap are a footer. Any other
-   * incomplete row may be data that was cut off, and stays to be reported.
-   */
-  private List<Row> withoutFooter(List<Row> body) {
-    int end = body.size();
-    while (end > 0 && (emptyColumn(body.get(end - 1)).isPresent() || isTotals(body.get(end - 1)))) {
-      end--;
-    }
-    for (; end > 0 && end < body.size(); end++) {
-      Row row = body.get(end);
-      boolean afterGap = row.line() > body.get(end - 1).line() + 1;
-      if (isTotals(row) || isComment(row) || (afterGap && row.filledCells().size() <= 2)) {
-        notes.accept(
-            "Left out a footer of %s from line %d on: %s."
-                .formatted(count(body.size() - end, "row"), row.line(), quoted(firstText(row))));
-        return body.subList(0, end);
-      }
-    }
-    return body;
-  }
-
-  private boolean isTotals(Row row) {
-    return TOTALS.matcher(firstText(row)).matches()
-        && (emptyColumn(row).isPresent() || row.filledCells().size() < header.width() - 1);
-  }
-
-  private boolean isComment(Row row) {
-    return COMMENT.matcher(firstText(row)).lookingAt() && emptyColumn(row).isPresent();
-  }
-
-  private List<Row> completeRows(List<Row> body) {
-    int usualCells = Math.max(header.row().cells().size(), commonestLength(body));
-    var bad = new BadRows(options, notes);
-    var complete = new ArrayList<Row>(body.size());
-    for (Row row : body) {
-      Optional<Column> empty = emptyColumn(row);
-      if (row.cells().size() > usualCells || overflowsHeader(row)) {
-        bad.add(
-            row.line(),
-            "it has %d cells and the header has %d. A cell that holds the separator needs quotes."
-                .formatted(row.cells().size(), header.row().cells().size()));
-      } else if (empty.isPresent()) {
-        bad.add(row.line(), "%s is empty.".formatted(quoted(empty.get().name())));
-      } else {
-        complete.add(row);
-      }
-    }
-    bad.settle();
-    return complete;
+    Column empty = emptyColumn(row);
+    if (empty != null) throw new BadValueException(quoted(empty.name()) + " is empty.");
+    return row;
   }
 
   private boolean overflowsHeader(Row row) {
-    return row.cells().stream().skip(header.row().cells().size()).anyMatch(cell -> !cell.isEmpty());
+    for (int i = header.row().cells().size(); i < row.cells().size(); i++) {
+      if (!row.cells().get(i).isEmpty()) return true;
+    }
+    return false;
   }
 
-  private Optional<Column> emptyColumn(Row row) {
-    return required.stream().filter(column -> row.get(column).isEmpty()).findFirst();
+  private @Nullable Column emptyColumn(Row row) {
+    for (Column column : required) if (row.get(column).isEmpty()) return column;
+    return null;
   }
 
   /** Some programs end each data row with a separator, but not the header. */
-  private static int commonestLength(List<Row> rows) {
-    return rows.stream()
+  private static int commonestLength(Stream<Row> rows) {
+    return rows
         .collect(Collectors.groupingBy(row -> row.cells().size(), Collectors.counting()))
         .entrySet()
         .stream()
         .max(Map.Entry.comparingByValue())
         .map(Map.Entry::getKey)
         .orElse(0);
-  }
-
-  private static String firstText(Row row) {
-    return row.filledCells().get(0);
   }
 }

@@ -2,26 +2,36 @@ package dev.tidepool.node.csv;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.dataformat.csv.CsvFactory;
 import com.fasterxml.jackson.dataformat.csv.CsvParser;
 import com.fasterxml.jackson.dataformat.csv.CsvSchema;
 import dev.tidepool.node.cli.BadInputException;
+import java.io.BufferedInputStream;
+import java.io.BufferedReader;
+import java.io.FileInputStream;
 import java.io.IOException;
-import java.io.StringReader;
-import java.io.UncheckedIOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.Reader;
+import java.nio.CharBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.OptionalInt;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** The text of a file, which can be cut into rows at any separator. */
-final class CsvText {
-  private static final long MAX_BYTES = 500_000_000;
+/**
+ * The text of a file. Its start can be cut into rows at any separator, and then the whole is read
+ * once, so it may be a pipe.
+ */
+final class CsvText implements AutoCloseable {
+  private static final int SEPARATOR_LINE_LENGTH = 10;
   private static final List<Character> SEPARATORS = List.of(',', ';', '\t', '|');
   private static final Pattern SEPARATOR_LINE = Pattern.compile("(?i)\"?sep=(.)\"?\\R");
 
@@ -29,55 +39,77 @@ final class CsvText {
   private static final String PADDING = "\u00a0\u2007\u202f\u200b\ufeff";
 
   private static final CsvFactory CSV =
-      CsvFactory.builder().enable(CsvParser.Feature.TRIM_SPACES).build();
+      CsvFactory.builder()
+          .enable(CsvParser.Feature.TRIM_SPACES)
+          .disable(StreamReadFeature.AUTO_CLOSE_SOURCE)
+          .build();
 
-  /**
-   * The rows that could be read.
-   *
-   * @param brokenLine where a row starts whose quotes do not pair up, and reading had to stop
-   */
-  record Split(List<Row> rows, OptionalInt brokenLine) {}
+  private final Path file;
+  private final Charset encoding;
+  private final InputStream bytes;
 
-  private final String text;
-
-  private CsvText(String text) {
-    this.text = text.startsWith("\ufeff") ? text.substring(1) : text;
-  }
-
-  static CsvText read(Path file, Charset encoding) {
+  CsvText(Path file, Charset encoding) {
+    this.file = file;
+    this.encoding = encoding;
     if (!Files.exists(file) || Files.isDirectory(file)) {
       throw new BadInputException(
           "There is no file %s. Give the path of a CSV file.".formatted(file));
     }
     try {
-      if (Files.size(file) > MAX_BYTES) {
-        throw new BadInputException("%s is larger than 500 MB. Split it.".formatted(file));
-      }
-      return new CsvText(Files.readString(file, encoding));
-    } catch (CharacterCodingException e) {
-      throw new BadInputException(
-          "%s is not %s text. Save it as \"CSV UTF-8\", or name its encoding, as in --encoding windows-1252 or --encoding UTF-16."
-              .formatted(file, encoding),
-          e);
+      bytes = new BufferedInputStream(new FileInputStream(file.toFile()));
     } catch (IOException e) {
-      throw new BadInputException(
-          "Cannot read %s (%s). Check that you may read it.".formatted(file, e), e);
+      throw unreadable(e);
     }
+    bytes.mark(Integer.MAX_VALUE);
   }
 
   /** Excel's {@code sep=} line names the separator. Otherwise it is one of the usual ones. */
   List<Character> possibleSeparators() {
-    Matcher declared = SEPARATOR_LINE.matcher(text);
+    var start = CharBuffer.allocate(SEPARATOR_LINE_LENGTH);
+    try {
+      if (fromStart(Integer.MAX_VALUE).read(start) < 0) return SEPARATORS;
+    } catch (IOException e) {
+      throw unreadable(e);
+    }
+    Matcher declared = SEPARATOR_LINE.matcher(start.flip());
     return declared.lookingAt() ? List.of(declared.group(1).charAt(0)) : SEPARATORS;
   }
 
-  /** Empty rows are left out. */
-  Split split(char separator, int maxRows) {
+  /** It stops early at a row whose quotes do not pair up. */
+  List<Row> firstRows(char separator, int maxRows) {
     var rows = new ArrayList<Row>();
-    int line = 1;
-    try (CsvParser parser = CSV.createParser(new StringReader(text))) {
+    split(separator, Integer.MAX_VALUE, row -> rows.add(row) && rows.size() < maxRows);
+    return rows;
+  }
+
+  /** Nothing can be read after it. */
+  void forEachRow(char separator, Consumer<Row> action) {
+    long brokenLine =
+        split(
+            separator,
+            0,
+            row -> {
+              action.accept(row);
+              return true;
+            });
+    if (brokenLine > 0) {
+      throw new BadInputException(
+          "Line %d: a quoted cell is not closed, or text follows its closing quote. Write a quote within a cell as two."
+              .formatted(brokenLine));
+    }
+  }
+
+  @Override
+  public void close() throws IOException {
+    bytes.close();
+  }
+
+  /** Leaves out empty rows. Gives the line of a row whose quotes do not pair up, or 0. */
+  private long split(char separator, int keptBytes, Predicate<Row> takeAndGoOn) {
+    long line = 1;
+    try (CsvParser parser = CSV.createParser(fromStart(keptBytes))) {
       parser.setSchema(CsvSchema.emptySchema().withColumnSeparator(separator));
-      while (rows.size() < maxRows && parser.nextToken() == JsonToken.START_ARRAY) {
+      while (parser.nextToken() == JsonToken.START_ARRAY) {
         var cells = new ArrayList<String>();
         int lineBreaks = 0;
         while (parser.nextToken() == JsonToken.VALUE_STRING) {
@@ -85,15 +117,35 @@ final class CsvText {
           lineBreaks += lineBreaksIn(cell);
           cells.add(unpadded(cell));
         }
-        if (!cells.stream().allMatch(String::isEmpty)) rows.add(new Row(line, cells));
+        boolean empty = cells.stream().allMatch(String::isEmpty);
+        if (!empty && !takeAndGoOn.test(new Row(line, cells, null))) break;
         line += 1 + lineBreaks;
       }
+      return 0;
     } catch (JsonProcessingException badQuotes) {
-      return new Split(rows, OptionalInt.of(line));
+      return line;
     } catch (IOException e) {
-      throw new UncheckedIOException(e);
+      throw unreadable(e);
     }
-    return new Split(rows, OptionalInt.empty());
+  }
+
+  /** Past so many bytes there is no way back to the start. */
+  private Reader fromStart(int keptBytes) throws IOException {
+    bytes.reset();
+    bytes.mark(keptBytes);
+    var text = new BufferedReader(new InputStreamReader(bytes, encoding.newDecoder()));
+    text.mark(1);
+    if (text.read() != '\ufeff') text.reset();
+    return text;
+  }
+
+  private BadInputException unreadable(IOException cause) {
+    return new BadInputException(
+        cause instanceof CharacterCodingException
+            ? "%s is not %s text. Save it as \"CSV UTF-8\", or name its encoding, as in --encoding windows-1252 or --encoding UTF-16."
+                .formatted(file, encoding)
+            : "Cannot read %s (%s). Check that you may read it.".formatted(file, cause),
+        cause);
   }
 
   private static int lineBreaksIn(String cell) {

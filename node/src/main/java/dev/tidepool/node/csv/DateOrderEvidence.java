@@ -9,14 +9,18 @@ import static java.util.Objects.requireNonNull;
 import dev.tidepool.node.cli.BadInputException;
 import java.time.LocalDate;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.EnumMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.LongSummaryStatistics;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 
 /** Works out from a whole column how its dates are ordered. One 31st settles it for all. */
 final class DateOrderEvidence {
-  private record Cell(int line, String text, WrittenTime time) {
+  private record Cell(long line, String text, WrittenTime time) {
     boolean allows(DateOrder order) {
       return time.dates().containsKey(order);
     }
@@ -26,10 +30,23 @@ final class DateOrderEvidence {
     }
   }
 
-  private final List<Cell> cells = new ArrayList<>();
+  /** Cells are alike if the same orders fit them and agree on them. The first speaks for all. */
+  private final Map<List<Integer>, Cell> firstOfItsKind = new LinkedHashMap<>();
 
-  void add(int line, String text, WrittenTime time) {
-    if (time.dependsOnOrder()) cells.add(new Cell(line, text, time));
+  private final Collection<Cell> cells = firstOfItsKind.values();
+  private final Map<DateOrder, LongSummaryStatistics> days = new EnumMap<>(DateOrder.class);
+
+  void add(long line, String text, WrittenTime time) {
+    if (!time.dependsOnOrder()) return;
+    List<LocalDate> dates = List.copyOf(time.dates().values());
+    var kind = new ArrayList<Integer>();
+    for (DateOrder order : DateOrder.values()) {
+      LocalDate date = time.dates().get(order);
+      kind.add(date == null ? -1 : dates.indexOf(date));
+      if (date != null)
+        days.computeIfAbsent(order, first -> new LongSummaryStatistics()).accept(date.toEpochDay());
+    }
+    firstOfItsKind.putIfAbsent(kind, new Cell(line, text, time));
   }
 
   /**
@@ -57,9 +74,8 @@ final class DateOrderEvidence {
   }
 
   private long days(DateOrder order) {
-    LongSummaryStatistics days =
-        cells.stream().mapToLong(cell -> cell.as(order).toEpochDay()).summaryStatistics();
-    return days.getMax() - days.getMin();
+    LongSummaryStatistics span = requireNonNull(days.get(order));
+    return span.getMax() - span.getMin();
   }
 
   private static BadInputException ambiguity(Cell cell, List<DateOrder> orders) {

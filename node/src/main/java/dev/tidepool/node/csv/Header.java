@@ -29,7 +29,7 @@ record Header(Row row, char separator) {
       CsvText text, List<Character> separators, Collection<String> wanted) {
     var candidates = new ArrayList<Header>();
     for (char separator : separators) {
-      for (Row row : text.split(separator, MAX_TITLE_ROWS + 1).rows()) {
+      for (Row row : text.firstRows(separator, MAX_TITLE_ROWS + 1)) {
         candidates.add(new Header(row, separator));
       }
     }
@@ -39,7 +39,7 @@ record Header(Row row, char separator) {
                 .thenComparingInt(
                     header ->
                         !wanted.isEmpty() && header.missing(wanted) == 0 ? 0 : -header.width())
-                .thenComparingInt(header -> header.row.line()));
+                .thenComparingLong(header -> header.row.line()));
   }
 
   /** How many columns there are, up to the last one that has a name. */

@@ -5,7 +5,6 @@ import static dev.tidepool.node.cli.Text.quoted;
 import dev.tidepool.node.cli.BadInputException;
 import java.time.Instant;
 import java.time.LocalDate;
-import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -16,7 +15,7 @@ final class TimeColumn {
   private @Nullable DateOrder order;
   private @Nullable TimeNumber unit;
 
-  TimeColumn(List<Row> rows, Column column, CsvOptions options, Consumer<String> notes) {
+  TimeColumn(Iterable<Row> rows, Column column, CsvOptions options, Consumer<String> notes) {
     this.format = options.timeFormat;
     this.order = options.dateOrder;
     this.zones = new Zones(options.zone, options.repeatedHour);
@@ -56,7 +55,7 @@ final class TimeColumn {
   }
 
   /** Settles the order of dates and the unit of numbers, and says so where a convention decided. */
-  private void survey(List<Row> rows, Column column, Consumer<String> notes) {
+  private void survey(Iterable<Row> rows, Column column, Consumer<String> notes) {
     var evidence = new DateOrderEvidence();
     Row byConvention = null;
     for (Row row : rows) {

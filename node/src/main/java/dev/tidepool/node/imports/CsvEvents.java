@@ -19,9 +19,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
-import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -36,6 +34,8 @@ import picocli.CommandLine.Option;
 /** The options that turn the rows of a CSV file into events, and the turning. */
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
 final class CsvEvents {
+  private static final int WATCHED_ENTITIES = 100_000;
+
   @Option(
       names = "--id",
       paramLabel = "TAG:{COLUMN}",
@@ -96,29 +96,39 @@ final class CsvEvents {
     if (when != null) wanted.add(when);
     else if (sortByTime) throw new BadInputException("--sort-by-time needs --time COLUMN.");
 
-    var table = CsvTable.read(file, csv, wanted, notes);
-    Column time = when == null ? null : table.column(when);
-    var times = new IdentityHashMap<Row, Instant>();
-    List<Row> rows = time == null ? table.rows() : timedRows(table, time, times);
+    try (var table = CsvTable.read(file, csv, wanted, notes)) {
+      convert(table, when == null ? null : table.column(when), templates, spool, notes);
+    }
+  }
+
+  private void convert(
+      CsvTable table,
+      @Nullable Column time,
+      List<TagTemplate> templates,
+      Spool spool,
+      Consumer<String> notes)
+      throws IOException {
+    if (time != null) table.readTimes(time);
+    if (sortByTime) table.sortByTime();
     Map<String, Column> fields = fields(table);
     var typed =
         new ColumnTypes(
             table,
-            rows,
             fields.values().stream().filter(column -> !column.equals(time)).toList(),
             types,
             notes);
     List<Function<Row, String>> tagsOfRow = templates.stream().map(one -> one.on(table)).toList();
-    if (time != null && entity != null) noteDisorder(rows, times, tagsOfRow.get(1), notes);
+    if (time != null && entity != null && !sortByTime)
+      noteDisorder(table.rows(), tagsOfRow.get(1), notes);
 
     BadRows bad = badRows(notes);
-    for (Row row : rows) {
+    for (Row row : table.rows()) {
       ObjectNode event = JsonText.object();
       ArrayNode names = event.putArray("tags");
       tagsOfRow.forEach(tag -> names.add(tag.apply(row)));
       ObjectNode payload = event.putObject("payload");
       constants.forEach(payload::put);
-      Instant instant = times.get(row);
+      Instant instant = row.time();
       try {
         if (instant != null) event.put("timestamp", micros(instant));
         fields.forEach(
@@ -133,13 +143,6 @@ final class CsvEvents {
       }
     }
     bad.settle();
-  }
-
-  private List<Row> timedRows(CsvTable table, Column time, Map<Row, Instant> times) {
-    var timed = new ArrayList<>(table.rowsTimedBy(time));
-    if (sortByTime) timed.sort(Comparator.comparing(CsvTable.TimedRow::time));
-    timed.forEach(one -> times.put(one.row(), one.time()));
-    return timed.stream().map(CsvTable.TimedRow::row).toList();
   }
 
   /** The payload's fields by name, in the order of their columns. */
@@ -166,14 +169,14 @@ final class CsvEvents {
 
   /** A file that is sorted newest first would otherwise tell each entity's story backwards. */
   private static void noteDisorder(
-      List<Row> rows,
-      Map<Row, Instant> times,
-      Function<Row, String> entityOf,
-      Consumer<String> notes) {
-    var latest = new HashMap<String, Row>();
+      Iterable<Row> rows, Function<Row, String> entityOf, Consumer<String> notes) {
+    record Seen(long line, Instant time) {}
+    var latest = new LinkedHashMap<String, Seen>(16, 0.75f, true);
     for (Row row : rows) {
-      Row before = latest.put(entityOf.apply(row), row);
-      if (before != null && requireNonNull(times.get(row)).isBefore(times.get(before))) {
+      var seen = new Seen(row.line(), requireNonNull(row.time()));
+      Seen before = latest.put(entityOf.apply(row), seen);
+      if (latest.size() > WATCHED_ENTITIES) latest.remove(latest.keySet().iterator().next());
+      if (before != null && seen.time.isBefore(before.time)) {
         notes.accept(
             "Line %d is earlier than line %d, and both belong to %s. Events keep the file's order, unless you give --sort-by-time."
                 .formatted(row.line(), before.line(), quoted(entityOf.apply(row))));

@@ -2,15 +2,11 @@ package dev.tidepool.node.imports;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tidepool.node.cli.JsonText;
+import dev.tidepool.node.cli.ScratchFile;
 import dev.tidepool.node.cli.Tagging;
 import dev.tidepool.runtime.log.Draft;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.channels.Channels;
-import java.nio.channels.FileChannel;
-import java.nio.file.Files;
-import java.nio.file.StandardOpenOption;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.ArrayList;
@@ -33,13 +29,12 @@ final class Spool implements AutoCloseable {
    *
    * @param firstRow how many come before them
    */
-  record Batch(long firstRow, int rows, Extent lines, Extent earliestByEntity) {}
-
-  record Extent(long position, int length) {}
+  record Batch(
+      long firstRow, int rows, ScratchFile.Extent lines, ScratchFile.Extent earliestByEntity) {}
 
   private final String appId;
   private final LongConsumer onRow;
-  private final FileChannel file;
+  private final ScratchFile file;
   private final MessageDigest digest;
   private final List<Batch> batches = new ArrayList<>();
   private final ByteArrayOutputStream lines = new ByteArrayOutputStream();
@@ -52,16 +47,11 @@ final class Spool implements AutoCloseable {
   /**
    * @param appId for events that name no app
    */
-  Spool(String appId, LongConsumer onRow) throws IOException, NoSuchAlgorithmException {
+  Spool(String appId, LongConsumer onRow) throws NoSuchAlgorithmException {
     this.appId = appId;
     this.onRow = onRow;
     digest = MessageDigest.getInstance("SHA-256");
-    file =
-        FileChannel.open(
-            Files.createTempFile("tidepool-import", ""),
-            StandardOpenOption.READ,
-            StandardOpenOption.WRITE,
-            StandardOpenOption.DELETE_ON_CLOSE);
+    file = new ScratchFile();
   }
 
   String appId() {
@@ -107,8 +97,8 @@ final class Spool implements AutoCloseable {
     return batches;
   }
 
-  byte[] read(Extent extent) throws IOException {
-    return Channels.newInputStream(file.position(extent.position)).readNBytes(extent.length);
+  byte[] read(ScratchFile.Extent extent) {
+    return file.read(extent);
   }
 
   @Override
@@ -125,23 +115,10 @@ final class Spool implements AutoCloseable {
         new Batch(
             batchedRows,
             (int) (rows - batchedRows),
-            write(events),
-            write(JsonText.bytes(entities))));
+            file.append(events),
+            file.append(JsonText.bytes(entities))));
     batchedRows = rows;
     lines.reset();
     earliestByEntity.clear();
-  }
-
-  private Extent write(byte[] bytes) {
-    try {
-      var extent = new Extent(file.position(), bytes.length);
-      Channels.newOutputStream(file).write(bytes);
-      return extent;
-    } catch (IOException e) {
-      throw new UncheckedIOException(
-          "Cannot keep the checked events in %s (%s). Make room there, or name another folder with JAVA_OPTS=-Djava.io.tmpdir=DIR."
-              .formatted(System.getProperty("java.io.tmpdir"), e.getMessage()),
-          e);
-    }
   }
 }

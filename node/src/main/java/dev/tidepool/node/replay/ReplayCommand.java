@@ -1,11 +1,12 @@
 package dev.tidepool.node.replay;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tidepool.node.cli.BadInputException;
 import dev.tidepool.node.cli.Progress;
 import dev.tidepool.node.csv.Column;
 import dev.tidepool.node.csv.CsvOptions;
 import dev.tidepool.node.csv.CsvTable;
-import dev.tidepool.node.csv.CsvTable.TimedRow;
 import dev.tidepool.node.csv.CsvTable.Wanted;
 import dev.tidepool.node.csv.Row;
 import dev.tidepool.simulation.replay.RecordedStep;
@@ -40,6 +41,8 @@ import picocli.CommandLine.Spec;
     })
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
 public final class ReplayCommand implements Callable<Integer> {
+  private static final long MAX_FILE_BYTES = 500_000_000;
+
   @Spec CommandSpec spec;
 
   @Parameters(
@@ -110,24 +113,29 @@ public final class ReplayCommand implements Callable<Integer> {
     }
   }
 
-  private List<RecordedStep> readSteps(PrintWriter err) {
+  private List<RecordedStep> readSteps(PrintWriter err) throws IOException {
+    // Every step is held in memory.
+    if (file.toFile().length() > MAX_FILE_BYTES) {
+      throw new BadInputException("%s is larger than 500 MB. Split it.".formatted(file));
+    }
     List<Wanted> wanted =
         List.of(
             new Wanted(caseColumn, "--case"),
             new Wanted(activityColumn, "--activity"),
             new Wanted(deviceColumn, "--device"),
             new Wanted(timeColumn, "--time"));
-    var table = CsvTable.read(file, csv, wanted, err::println);
-    List<Column> columns = wanted.stream().map(table::column).toList();
     var steps = new ArrayList<RecordedStep>();
-    for (TimedRow timed : table.rowsTimedBy(columns.get(3))) {
-      Row row = timed.row();
-      steps.add(
-          new RecordedStep(
-              row.get(columns.get(0)),
-              row.get(columns.get(1)),
-              row.get(columns.get(2)),
-              timed.time()));
+    try (var table = CsvTable.read(file, csv, wanted, err::println)) {
+      List<Column> columns = wanted.stream().map(table::column).toList();
+      table.readTimes(columns.get(3));
+      for (Row row : table.rows()) {
+        steps.add(
+            new RecordedStep(
+                row.get(columns.get(0)),
+                row.get(columns.get(1)),
+                row.get(columns.get(2)),
+                requireNonNull(row.time())));
+      }
     }
     return steps;
   }

@@ -2,7 +2,6 @@ package dev.tidepool.node.csv;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.tidepool.node.csv.CsvTable.TimedRow;
 import dev.tidepool.node.csv.CsvTable.Wanted;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -33,10 +32,10 @@ final class Csv {
     Files.write(file, content);
     var parsed = new CsvOptions();
     new CommandLine(parsed).setCaseInsensitiveEnumValuesAllowed(true).parseArgs(options);
-    var table = CsvTable.read(file, parsed, List.of(ORDER, WHEN), notes::add);
     var rows = new ArrayList<String>();
-    for (TimedRow timed : table.rowsTimedBy(table.column(WHEN))) {
-      rows.add(timed.row().get(table.column(ORDER)) + "@" + timed.time());
+    try (var table = CsvTable.read(file, parsed, List.of(ORDER, WHEN), notes::add)) {
+      table.readTimes(table.column(WHEN));
+      for (Row row : table.rows()) rows.add(row.get(table.column(ORDER)) + "@" + row.time());
     }
     return rows;
   }
