@@ -21,6 +21,7 @@ import dev.tidepool.node.swarm.SyncCommand;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintWriter;
+import java.util.List;
 import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -33,30 +34,31 @@ import picocli.CommandLine.ScopeType;
     name = "tidepool",
     description = "Twins that agree on every device, whatever the network did.",
     synopsisSubcommandLabel = "COMMAND",
-    subcommands = {
-      DemoCommand.class,
-      PublishCommand.class,
-      QueryCommand.class,
-      SubscribeCommand.class,
-      TwinCommand.class,
-      StatusCommand.class,
-      SyncCommand.class,
-      RosterCommand.Retire.class,
-      RosterCommand.Reinstate.class,
-      ImportCommand.class,
-      ExportCommand.class,
-      BackupCommand.class,
-      ReplayCommand.class,
-      KeygenCommand.class,
-      NodeCommand.class,
-      SecretCommand.class
-    },
     footer = {
       "%nExample:",
       "  tidepool demo",
       "%nExit status: 0 done, 1 the job failed or a check found a fault, 2 wrong use or bad input."
     })
 public final class Main {
+  static final List<Class<?>> COMMANDS =
+      List.of(
+          DemoCommand.class,
+          PublishCommand.class,
+          QueryCommand.class,
+          SubscribeCommand.class,
+          TwinCommand.class,
+          StatusCommand.class,
+          SyncCommand.class,
+          RosterCommand.Retire.class,
+          RosterCommand.Reinstate.class,
+          ImportCommand.class,
+          ExportCommand.class,
+          BackupCommand.class,
+          ReplayCommand.class,
+          KeygenCommand.class,
+          NodeCommand.class,
+          SecretCommand.class);
+
   @Option(
       names = {"-h", "--help"},
       usageHelp = true,
@@ -73,7 +75,7 @@ public final class Main {
   /** Runs a command, and returns its exit status. */
   public static int run(PrintWriter out, PrintWriter err, String... args) {
     var command =
-        new CommandLine(new Main())
+        commandFor(args)
             .setOut(out)
             .setErr(err)
             .setUsageHelpWidth(100)
@@ -95,6 +97,18 @@ public final class Main {
       out.flush();
       err.flush();
     }
+  }
+
+  /** Reading every subcommand's options takes longer than most commands do. */
+  private static CommandLine commandFor(String[] args) {
+    var command = new CommandLine(new Main());
+    List<Class<?>> named =
+        COMMANDS.stream()
+            .filter(
+                type -> args.length > 0 && type.getAnnotation(Command.class).name().equals(args[0]))
+            .toList();
+    for (Class<?> type : named.isEmpty() ? COMMANDS : named) command.addSubcommand(type);
+    return command;
   }
 
   /** {@code help replay} means {@code replay --help}. */

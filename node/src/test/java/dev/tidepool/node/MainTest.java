@@ -3,7 +3,9 @@ package dev.tidepool.node;
 import static dev.tidepool.node.Run.tidepool;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class MainTest {
   @Test
@@ -12,11 +14,15 @@ class MainTest {
     assertThat(help.status()).isZero();
     assertThat(tidepool("help")).isEqualTo(help);
     assertThat(help.out()).contains("Example:");
-    for (Class<?> type :
-        Main.class.getAnnotation(picocli.CommandLine.Command.class).subcommands()) {
+    for (Class<?> type : Main.COMMANDS) {
       String name = type.getAnnotation(picocli.CommandLine.Command.class).name();
       assertThat(tidepool(name, "--help").out()).contains("Example", "  tidepool " + name);
     }
+  }
+
+  @Test
+  void theLaunchersRehearsalRunsThrough(@TempDir Path folder) {
+    assertThat(Rehearsal.succeedsIn(folder.toString())).isTrue();
   }
 
   @Test
