@@ -2,6 +2,7 @@ package dev.tidepool;
 
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.LinkedHashSet;
 import java.util.List;
 
 /**
@@ -26,8 +27,14 @@ public sealed class Tags<E> extends Where<E> permits Tag {
 
   /** Tags known only as text, for payloads of any type. The list may be empty. */
   public static Tags<Object> named(Collection<String> names) {
-    return new Tags<>(
-        Object.class, List.copyOf(names.stream().map(Names::tag).distinct().toList()), List.of());
+    // For the usual few, looking through them is quicker than hashing.
+    Collection<String> distinct =
+        names.size() <= 8 ? new ArrayList<>(names.size()) : new LinkedHashSet<>();
+    for (String name : names) {
+      String tag = Names.tag(name);
+      if (!distinct.contains(tag)) distinct.add(tag);
+    }
+    return new Tags<>(Object.class, List.copyOf(distinct), List.of());
   }
 
   public static Tags<Object> named(String... names) {

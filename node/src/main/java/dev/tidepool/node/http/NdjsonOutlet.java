@@ -51,21 +51,19 @@ final class NdjsonOutlet implements Outlet {
   }
 
   @Override
-  public synchronized CompletableFuture<?> send(byte[] batch) {
+  public synchronized CompletableFuture<?> send(ByteBuffer batch) {
     // An empty first batch still sends the status.
-    if (ended || (batch.length == 0 && response.isCommitted())) return writing;
+    if (ended || (!batch.hasRemaining() && response.isCommitted())) return writing;
     sentAtNanos = System.nanoTime();
     writing =
         writing.thenCompose(
-            earlier ->
-                Callback.Completable.with(
-                    written -> response.write(false, ByteBuffer.wrap(batch), written)));
+            earlier -> Callback.Completable.with(written -> response.write(false, batch, written)));
     return writing;
   }
 
   @Override
   public synchronized CompletableFuture<?> end(@Nullable ApiException failure) {
-    if (failure != null) writing = send((Json.diagnostic("error", failure) + "\n").getBytes(UTF_8));
+    if (failure != null) writing = send(UTF_8.encode(Json.diagnostic("error", failure) + "\n"));
     ended = true;
     connection.setIdleTimeout(idleTimeoutMillis);
     return writing.handle((written, lost) -> done.complete(true));
@@ -79,7 +77,7 @@ final class NdjsonOutlet implements Outlet {
       return false;
     }
     if (writing.isDone() && System.nanoTime() - sentAtNanos >= KEEP_ALIVE_NANOS) {
-      writing = send(EMPTY_LINE);
+      writing = send(ByteBuffer.wrap(EMPTY_LINE));
     }
     return !writing.isCompletedExceptionally();
   }

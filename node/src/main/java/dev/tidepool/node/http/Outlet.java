@@ -1,5 +1,6 @@
 package dev.tidepool.node.http;
 
+import java.nio.ByteBuffer;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -8,8 +9,10 @@ public interface Outlet {
   /** What follows each item in a batch. */
   char separator();
 
-  /** Completes when the network has taken the batch, which may be empty. */
-  CompletableFuture<?> send(byte[] batch);
+  /**
+   * Completes when the network has taken the batch, which may be empty and is then written over.
+   */
+  CompletableFuture<?> send(ByteBuffer batch);
 
   /** Completes when the caller has been told. Nothing is sent after it. */
   CompletableFuture<?> end(@Nullable ApiException failure);

@@ -1,7 +1,6 @@
 package dev.tidepool.node.http;
 
-import com.fasterxml.jackson.core.JsonGenerator;
-import java.io.ByteArrayOutputStream;
+import dev.tidepool.runtime.aql.value.JsonBytes;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.concurrent.CompletableFuture;
@@ -22,6 +21,9 @@ final class Pump implements Streams.Open {
   /** After this, what is ready is sent, and other pumps get their turn. */
   private static final long SLICE_NANOS = TimeUnit.MILLISECONDS.toNanos(5);
 
+  /** The clock costs a good part of an item. A source that works long says {@code BUSY} between. */
+  private static final int ITEMS_PER_CLOCK_READING = 16;
+
   private final Streams streams;
   private final Executor workers;
   private final Outlet outlet;
@@ -39,7 +41,12 @@ final class Pump implements Streams.Open {
   }
 
   void start() {
-    workers.execute(this::work);
+    workWith(new JsonBytes());
+  }
+
+  /** The batch goes from turn to turn, so that a resting pump holds none. */
+  private void workWith(JsonBytes batch) {
+    workers.execute(() -> work(batch));
   }
 
   @Override
@@ -67,16 +74,16 @@ final class Pump implements Streams.Open {
     if (wakeUps.getAndIncrement() == 0) start();
   }
 
-  private void work() {
+  private void work(JsonBytes batch) {
     if (ended.get()) return;
     long seen = wakeUps.get();
     try {
-      var batch = new ByteArrayOutputStream();
+      batch.clear();
       Runnable afterwards = fill(batch, seen);
       if (ended.get()) return;
       var unused =
           outlet
-              .send(batch.toByteArray())
+              .send(batch.view())
               .whenComplete(
                   (sent, lost) -> {
                     if (lost == null) afterwards.run();
@@ -90,22 +97,18 @@ final class Pump implements Streams.Open {
   }
 
   /** Gives what to do once the batch has gone. */
-  private Runnable fill(ByteArrayOutputStream batch, long seen) throws IOException {
+  private Runnable fill(JsonBytes batch, long seen) throws IOException {
     long startNanos = System.nanoTime();
-    try (JsonGenerator json = Json.MAPPER.createGenerator(batch)) {
-      do {
-        switch (source.writeNext(json)) {
-          case ITEM -> json.writeRaw(outlet.separator());
-          case BUSY -> {}
-          case IDLE -> {
-            return () -> rest(seen);
-          }
-          case ENDED -> {
-            return () -> end(null);
-          }
-        }
-      } while (batch.size() < BATCH_BYTES && System.nanoTime() - startNanos < SLICE_NANOS);
-      return this::start;
+    try {
+      for (int turn = 1; batch.size() < BATCH_BYTES; turn++) {
+        Source.Next next = source.writeNext(batch);
+        if (next == Source.Next.IDLE) return () -> rest(seen);
+        if (next == Source.Next.ENDED) return () -> end(null);
+        if (next == Source.Next.ITEM) batch.writeSeparator(outlet.separator());
+        boolean looks = next == Source.Next.BUSY || turn % ITEMS_PER_CLOCK_READING == 0;
+        if (looks && System.nanoTime() - startNanos >= SLICE_NANOS) break;
+      }
+      return () -> workWith(batch);
     } catch (ApiException failure) {
       return () -> end(failure);
     }

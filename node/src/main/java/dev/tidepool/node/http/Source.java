@@ -1,6 +1,6 @@
 package dev.tidepool.node.http;
 
-import com.fasterxml.jackson.core.JsonGenerator;
+import dev.tidepool.runtime.aql.value.JsonBytes;
 import java.io.IOException;
 
 /** The items of a streamed answer, made only as they are asked for. */
@@ -25,7 +25,7 @@ public interface Source {
    *
    * @throws ApiException before writing anything, to end the answer as a failure
    */
-  Next writeNext(JsonGenerator json) throws IOException;
+  Next writeNext(JsonBytes json) throws IOException;
 
   /** Whether one call of {@link #writeNext} may take far longer than a slice. */
   default boolean mayTakeLong() {

@@ -70,6 +70,17 @@ class SocketTest {
   }
 
   @Test
+  void aPingAndAGoodbyeAreAnswered() throws InterruptedException {
+    var socket = new TestSocket(node);
+    socket.ping();
+    assertThat(socket.nextType()).isEqualTo("pong to there?");
+    socket.ask(1, "offsets", "null");
+    assertThat(List.of(socket.nextType(), socket.nextType())).containsExactly("next", "complete");
+    socket.sayGoodbye();
+    assertThat(socket.nextType()).isEqualTo("closed");
+  }
+
+  @Test
   void whatIsNoMessageDropsTheConnection() throws InterruptedException {
     var socket = new TestSocket(node);
     socket.send("hello");

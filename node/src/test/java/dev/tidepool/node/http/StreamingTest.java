@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.awaitility.Awaitility.await;
 
-import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tidepool.runtime.aeron.HostPort;
+import dev.tidepool.runtime.aql.value.JsonBytes;
 import io.javalin.http.HandlerType;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
@@ -115,7 +115,7 @@ class StreamingTest {
     var endless =
         new Source() {
           @Override
-          public Next writeNext(JsonGenerator json) {
+          public Next writeNext(JsonBytes json) {
             asked.incrementAndGet();
             return Next.BUSY;
           }

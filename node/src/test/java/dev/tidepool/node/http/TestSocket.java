@@ -1,8 +1,11 @@
 package dev.tidepool.node.http;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import java.net.URI;
 import java.net.http.WebSocket;
+import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletionStage;
@@ -49,6 +52,21 @@ final class TestSocket implements WebSocket.Listener {
 
   List<JsonNode> unread() {
     return List.copyOf(frames);
+  }
+
+  void ping() {
+    socket.sendPing(UTF_8.encode("there?")).join();
+  }
+
+  void sayGoodbye() {
+    socket.sendClose(WebSocket.NORMAL_CLOSURE, "").join();
+  }
+
+  @Override
+  public CompletionStage<?> onPong(WebSocket from, ByteBuffer message) {
+    frames.add(Json.object().put("type", "pong to " + UTF_8.decode(message)));
+    from.request(1);
+    return null;
   }
 
   void abort() {

@@ -13,7 +13,10 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.security.MessageDigest;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -121,6 +124,20 @@ class ImportCommandTest extends WithShell {
   void aPayloadWithAKeyTwiceIsRefused() {
     assertThat(shell.node.publish("\"a\"", "[{\"n\":1},{\"n\":1}]").status()).isEqualTo(200);
     assertThat(shell.node.publish("\"a\"", "{\"n\":1,\"n\":2}").body()).contains("key twice");
+    String many =
+        IntStream.range(0, 40)
+            .mapToObj(i -> "\"k" + i + "\":{\"k0\":0},")
+            .collect(Collectors.joining());
+    for (String again : List.of("k0", "k39")) {
+      assertThat(shell.node.publish("\"a\"", "{" + many + "\"" + again + "\":1}").body())
+          .contains("key twice");
+    }
+    assertThat(
+            shell
+                .node
+                .publish("\"a\"", "[{" + many + "\"n\":1},{" + many + "\"n\":1}]")
+                .status())
+        .isEqualTo(200);
   }
 
   @Test

@@ -10,6 +10,7 @@ import dev.tidepool.runtime.aql.plan.Scope;
 import dev.tidepool.runtime.aql.syntax.Caller;
 import dev.tidepool.runtime.aql.syntax.Feature;
 import dev.tidepool.runtime.aql.syntax.ParsedQuery;
+import dev.tidepool.runtime.aql.syntax.RecentQueries;
 import dev.tidepool.runtime.aql.value.EvaluationException;
 import dev.tidepool.runtime.delivery.Bookmark;
 import dev.tidepool.runtime.delivery.Replies;
@@ -54,6 +55,7 @@ public final class Engine {
   private final Router router;
   private final Clock clock;
   private final Map<Execution, Runnable> wakeUps = new ConcurrentHashMap<>();
+  private final RecentQueries recent = new RecentQueries();
   private volatile boolean closed;
 
   public Engine(EventLog log, Router router, Clock clock) {
@@ -91,8 +93,9 @@ public final class Engine {
         };
     var execution = new Execution(() -> closed, query.features().contains(Feature.SUB_QUERY));
     Direction direction = request.descending() ? Direction.DESCENDING : Direction.ASCENDING;
+    Scope scope = query.scope(execution.budget(), store, request.parameters());
     return execution.running(
-        () -> query.plan().open(query.scope(execution.budget(), store), direction),
+        () -> query.plan().open(scope, direction),
         upperBound == null ? present.offsets() : upperBound);
   }
 
@@ -124,7 +127,7 @@ public final class Engine {
                   feature.phrase()));
     }
     var execution = new Execution(() -> closed, false);
-    Scope scope = query.scope(execution.budget(), Scope.Store.EMPTY);
+    Scope scope = query.scope(execution.budget(), Scope.Store.EMPTY, request.parameters());
     Selection selection;
     try {
       selection = query.selection(scope);
@@ -160,7 +163,7 @@ public final class Engine {
 
   private ParsedQuery parse(Request request) {
     if (closed) throw Replies.pondClosed();
-    return ParsedQuery.of(
+    return recent.parse(
         request.text(),
         new Caller(request.appId(), OptionalLong.of(clock.wallMicros()), request.parameters()));
   }

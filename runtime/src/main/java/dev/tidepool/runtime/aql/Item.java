@@ -1,8 +1,8 @@
 package dev.tidepool.runtime.aql;
 
-import com.fasterxml.jackson.core.JsonGenerator;
 import dev.tidepool.Metadata;
 import dev.tidepool.OffsetMap;
+import dev.tidepool.runtime.aql.value.JsonBytes;
 import dev.tidepool.runtime.aql.value.Origin;
 import dev.tidepool.runtime.aql.value.Value;
 import java.io.IOException;
@@ -11,8 +11,8 @@ import org.jspecify.annotations.Nullable;
 
 /** One line of an answer. */
 public sealed interface Item extends Step {
-  /** Writes the item as one object of the HTTP API, with no separator and no flush. */
-  void writeTo(JsonGenerator json) throws IOException;
+  /** Writes the item as one object of the HTTP API, with no separator. */
+  void writeTo(JsonBytes json) throws IOException;
 
   /**
    * An {@code event} or, if it takes an earlier result back, an {@code antiEvent}. A result of one
@@ -30,7 +30,7 @@ public sealed interface Item extends Step {
     }
 
     @Override
-    public void writeTo(JsonGenerator json) throws IOException {
+    public void writeTo(JsonBytes json) throws IOException {
       ItemJson.write(this, json);
     }
   }
@@ -38,7 +38,7 @@ public sealed interface Item extends Step {
   /** The upper bound of a query, or the present that a subscription's stored events reached. */
   record Offsets(OffsetMap offsets) implements Item {
     @Override
-    public void writeTo(JsonGenerator json) throws IOException {
+    public void writeTo(JsonBytes json) throws IOException {
       ItemJson.write(this, json);
     }
   }
@@ -46,7 +46,7 @@ public sealed interface Item extends Step {
   /** A warning stands for one lost result. An error is the last item. */
   record Diagnostic(boolean isError, String message) implements Item {
     @Override
-    public void writeTo(JsonGenerator json) throws IOException {
+    public void writeTo(JsonBytes json) throws IOException {
       ItemJson.write(this, json);
     }
   }
@@ -54,7 +54,7 @@ public sealed interface Item extends Step {
   /** The last item of a monotonic subscription: this event sorts before one already delivered. */
   record TimeTravel(Metadata newStart) implements Item {
     @Override
-    public void writeTo(JsonGenerator json) throws IOException {
+    public void writeTo(JsonBytes json) throws IOException {
       ItemJson.write(this, json);
     }
   }

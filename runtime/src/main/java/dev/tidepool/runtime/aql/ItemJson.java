@@ -1,90 +1,102 @@
 package dev.tidepool.runtime.aql;
 
-import com.fasterxml.jackson.core.JsonGenerator;
-import com.fasterxml.jackson.core.SerializableString;
-import com.fasterxml.jackson.core.io.SerializedString;
 import dev.tidepool.Metadata;
+import dev.tidepool.runtime.aql.value.JsonBytes;
 import dev.tidepool.runtime.aql.value.Origin;
 import java.io.IOException;
-import java.util.Map;
 
 /** Items as the HTTP API spells them. */
-final class ItemJson {
-  // The names that every event has are encoded once.
-  private static final SerializableString TYPE = new SerializedString("type");
-  private static final SerializableString LAMPORT = new SerializedString("lamport");
-  private static final SerializableString STREAM = new SerializedString("stream");
-  private static final SerializableString OFFSET = new SerializedString("offset");
-  private static final SerializableString TIMESTAMP = new SerializedString("timestamp");
-  private static final SerializableString APP_ID = new SerializedString("appId");
-  private static final SerializableString TAGS = new SerializedString("tags");
-  private static final SerializableString PAYLOAD = new SerializedString("payload");
+public final class ItemJson {
+  private static final JsonBytes.Name TYPE = new JsonBytes.Name("type");
+  private static final JsonBytes.Name LAMPORT = new JsonBytes.Name("lamport");
+  private static final JsonBytes.Name STREAM = new JsonBytes.Name("stream");
+  private static final JsonBytes.Name OFFSET = new JsonBytes.Name("offset");
+  private static final JsonBytes.Name TIMESTAMP = new JsonBytes.Name("timestamp");
+  private static final JsonBytes.Name APP_ID = new JsonBytes.Name("appId");
+  private static final JsonBytes.Name TAGS = new JsonBytes.Name("tags");
+  private static final JsonBytes.Name PAYLOAD = new JsonBytes.Name("payload");
 
   private ItemJson() {}
 
-  static void write(Item.Result result, JsonGenerator json) throws IOException {
-    start(result.retracted() ? "antiEvent" : "event", json);
-    Metadata event = result.event().orElse(Origin.PLACEHOLDER);
+  /** The fields that say where and when an event was stored. */
+  public static void writePlace(Metadata event, JsonBytes json) {
     writeKey(event, json);
     json.writeFieldName(TIMESTAMP);
     json.writeNumber(event.timestampMicros());
+  }
+
+  static void write(Item.Result result, JsonBytes json) throws IOException {
+    start(result.retracted() ? "antiEvent" : "event", json);
+    Metadata event = result.event().orElse(Origin.PLACEHOLDER);
+    writePlace(event, json);
     json.writeFieldName(APP_ID);
     json.writeString(event.appId());
     json.writeFieldName(TAGS);
     json.writeStartArray();
     for (String tag : event.tags()) json.writeString(tag);
     json.writeEndArray();
-    if (event.idempotencyKey() != null)
-      json.writeStringField("idempotencyKey", event.idempotencyKey());
+    if (event.idempotencyKey() != null) writeField("idempotencyKey", event.idempotencyKey(), json);
     if (result.origin() instanceof Origin.Range range) {
       writeKeyField("fromKey", range.first(), json);
       writeKeyField("toKey", range.last(), json);
-      json.writeNumberField("fromTime", range.fromTime());
-      json.writeNumberField("toTime", range.toTime());
+      writeField("fromTime", range.fromTime(), json);
+      writeField("toTime", range.toTime(), json);
     }
     json.writeFieldName(PAYLOAD);
     result.value().writeTo(json);
-    if (result.caughtUp() != null) json.writeBooleanField("caughtUp", result.caughtUp());
-    json.writeEndObject();
-  }
-
-  static void write(Item.Offsets item, JsonGenerator json) throws IOException {
-    start("offsets", json);
-    json.writeObjectFieldStart("offsets");
-    for (Map.Entry<String, Long> stream : item.offsets().highest().entrySet()) {
-      json.writeNumberField(stream.getKey(), stream.getValue());
+    if (result.caughtUp() != null) {
+      json.writeFieldName("caughtUp");
+      json.writeBoolean(result.caughtUp());
     }
     json.writeEndObject();
+  }
+
+  static void write(Item.Offsets item, JsonBytes json) {
+    start("offsets", json);
+    json.writeFieldName("offsets");
+    json.writeStartObject();
+    item.offsets().highest().forEach((stream, offset) -> writeField(stream, offset, json));
+    json.writeEndObject();
     json.writeEndObject();
   }
 
-  static void write(Item.Diagnostic diagnostic, JsonGenerator json) throws IOException {
+  static void write(Item.Diagnostic diagnostic, JsonBytes json) {
     start("diagnostic", json);
-    json.writeStringField("severity", diagnostic.isError() ? "error" : "warning");
-    json.writeStringField("message", diagnostic.message());
+    writeField("severity", diagnostic.isError() ? "error" : "warning", json);
+    writeField("message", diagnostic.message(), json);
     json.writeEndObject();
   }
 
-  static void write(Item.TimeTravel travel, JsonGenerator json) throws IOException {
+  static void write(Item.TimeTravel travel, JsonBytes json) {
     start("timeTravel", json);
     writeKeyField("newStart", travel.newStart(), json);
     json.writeEndObject();
   }
 
-  private static void start(String type, JsonGenerator json) throws IOException {
+  private static void start(String type, JsonBytes json) {
     json.writeStartObject();
     json.writeFieldName(TYPE);
     json.writeString(type);
   }
 
-  private static void writeKeyField(String name, Metadata event, JsonGenerator json)
-      throws IOException {
-    json.writeObjectFieldStart(name);
+  private static void writeField(String name, String text, JsonBytes json) {
+    json.writeFieldName(name);
+    json.writeString(text);
+  }
+
+  private static void writeField(String name, long number, JsonBytes json) {
+    json.writeFieldName(name);
+    json.writeNumber(number);
+  }
+
+  private static void writeKeyField(String name, Metadata event, JsonBytes json) {
+    json.writeFieldName(name);
+    json.writeStartObject();
     writeKey(event, json);
     json.writeEndObject();
   }
 
-  private static void writeKey(Metadata event, JsonGenerator json) throws IOException {
+  private static void writeKey(Metadata event, JsonBytes json) {
     json.writeFieldName(LAMPORT);
     json.writeNumber(event.lamport());
     json.writeFieldName(STREAM);

@@ -24,7 +24,7 @@ public final class WhereReader implements TagExpressions {
       throw new AqlException.BadArgument("A Where cannot hold a sub-query. Write the tag itself.");
     }
     try {
-      return parsed.selection(parsed.scope(new Budget(() -> false), Scope.Store.EMPTY));
+      return parsed.selection(parsed.scope(new Budget(() -> false), Scope.Store.EMPTY, Map.of()));
     } catch (EvaluationException | AbortException e) {
       throw new AqlException.BadArgument(String.valueOf(e.getMessage()));
     }

@@ -1,11 +1,13 @@
 package dev.tidepool.runtime.aql;
 
-import com.fasterxml.jackson.core.JsonGenerator;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import dev.tidepool.NewEvent;
 import dev.tidepool.OffsetMap;
 import dev.tidepool.Tags;
+import dev.tidepool.runtime.aql.value.JsonBytes;
 import dev.tidepool.runtime.host.Clock;
 import dev.tidepool.runtime.log.EventLog;
 import dev.tidepool.runtime.log.LogWriter;
@@ -14,7 +16,6 @@ import dev.tidepool.runtime.routing.Router;
 import dev.tidepool.runtime.store.BlockStore;
 import dev.tidepool.runtime.store.MemoryBlockStore;
 import java.io.IOException;
-import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -86,13 +87,13 @@ final class Bench {
         step != Step.Gap.ENDED && step != Step.Gap.IDLE;
         step = results.next()) {
       if (!(step instanceof Item item)) continue;
-      var text = new StringWriter();
-      try (JsonGenerator json = JSON.createGenerator(text)) {
+      var json = new JsonBytes();
+      try {
         item.writeTo(json);
       } catch (IOException e) {
         throw new UncheckedIOException(e);
       }
-      lines.add(text.toString());
+      lines.add(new String(json.toArray(), UTF_8));
     }
     return lines;
   }

@@ -41,6 +41,18 @@ class JavaApiTest extends PondFixture {
   }
 
   @Test
+  void aTextThatIsAskedAgainTakesItsNewParameters() {
+    for (int delta = 1; delta <= 3; delta++) pond.publish(STOCK, new Move("a", delta)).join();
+    var above = Aql.of("FROM 'stock' FILTER _.delta > n SELECT _.delta", Long.class);
+    var first = Aql.of("FROM 'stock' LIMIT n SELECT _.delta", Long.class);
+    assertThat(pond.query(above.with("n", 1))).containsExactly(2L, 3L);
+    assertThat(pond.query(above.with("n", 2))).containsExactly(3L);
+    assertThat(pond.answers(above)).hasSize(3).allMatch(Answer.Warning.class::isInstance);
+    assertThat(pond.query(first.with("n", 1))).containsExactly(1L);
+    assertThat(pond.query(first.with("n", 2))).containsExactly(1L, 2L);
+  }
+
+  @Test
   void aWarningIsNeverDropped() {
     var query = Aql.of("FROM [1.5, NULL, 2]", Long.class);
     assertThat(pond.answers(query).map(answer -> answer instanceof Answer.Warning))

@@ -8,9 +8,10 @@ import java.io.IOException;
 import java.util.Optional;
 
 /** A socket's message, of which only the routing has been read. */
-record Envelope(String text, boolean isCancel, long requestId, String serviceId) {
+@SuppressWarnings("ArrayRecordComponent")
+record Envelope(byte[] text, boolean isCancel, long requestId, String serviceId) {
   /** Reads no further than it must, which is seldom into the payload. Empty if it is no message. */
-  static Optional<Envelope> of(String text) {
+  static Optional<Envelope> of(byte[] text) {
     String type = "";
     Long id = null;
     String service = null;

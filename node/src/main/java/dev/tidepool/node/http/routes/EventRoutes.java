@@ -8,6 +8,7 @@ import dev.tidepool.runtime.pond.Node;
 import io.javalin.http.Context;
 import io.javalin.http.HandlerType;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.util.List;
 
 /** The event services, over HTTP and over the socket. */
@@ -42,6 +43,8 @@ public final class EventRoutes implements Routes.Group {
   private void publish(Context call, Caller caller) throws IOException {
     Bodies.checkAccepts(call, Bodies.JSON);
     List<Draft> batch = Bodies.readJson(call, json -> Publications.read(json, caller.appId()));
-    Bodies.answer(call, services.publish(batch).join());
+    ByteBuffer receipt = Publications.receipt(services.publish(batch).join());
+    call.contentType(Bodies.JSON).res().setContentLength(receipt.limit());
+    call.res().getOutputStream().write(receipt.array(), 0, receipt.limit());
   }
 }

@@ -1,8 +1,8 @@
 package dev.tidepool.node.http.routes;
 
+import dev.tidepool.Metadata;
 import dev.tidepool.node.http.Caller;
 import dev.tidepool.node.http.ErrorCode;
-import dev.tidepool.node.http.Json;
 import dev.tidepool.node.http.Source;
 import dev.tidepool.runtime.log.Draft;
 import dev.tidepool.runtime.pond.Node;
@@ -32,9 +32,9 @@ final class EventServices {
   }
 
   /** Batches are stored in the order of these calls. */
-  CompletableFuture<Json.Writer> publish(List<Draft> batch) {
+  CompletableFuture<List<Metadata>> publish(List<Draft> batch) {
     try {
-      return node.writer().publish(batch).thenApply(Publications::receipt);
+      return node.writer().publish(batch);
     } catch (IllegalArgumentException e) {
       throw ErrorCode.PAYLOAD_TOO_LARGE.because(String.valueOf(e.getMessage()));
     }

@@ -7,6 +7,7 @@ import dev.tidepool.node.http.ApiException;
 import dev.tidepool.node.http.Bodies;
 import dev.tidepool.node.http.Caller;
 import dev.tidepool.node.http.ErrorCode;
+import dev.tidepool.node.http.Json;
 import dev.tidepool.node.http.Routes;
 import dev.tidepool.node.http.Source;
 import dev.tidepool.node.http.Streams;
@@ -20,7 +21,9 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.eclipse.jetty.util.BufferUtil;
 import org.eclipse.jetty.websocket.api.Callback;
+import org.eclipse.jetty.websocket.api.Frame;
 import org.eclipse.jetty.websocket.api.Session;
 import org.jspecify.annotations.Nullable;
 
@@ -40,7 +43,7 @@ public final class EventSocket implements Session.Listener, Streams.Open {
   private final Streams streams;
   private final AtomicInteger unsentReplies = new AtomicInteger();
   private final AtomicBoolean pinging = new AtomicBoolean();
-  private final List<String> parts = new ArrayList<>();
+  private final List<byte[]> parts = new ArrayList<>();
   private long length;
   private long seconds;
   private volatile boolean stopped;
@@ -66,29 +69,23 @@ public final class EventSocket implements Session.Listener, Streams.Open {
     }
   }
 
+  /**
+   * Frames are taken as bytes, since Jetty takes as long to make a string as the parser to read it.
+   */
   @Override
-  public void onWebSocketPartialText(String part, boolean last) {
-    // Of a message that is too long only the start is kept, to tell which request has failed.
-    length += part.length();
-    if (length <= Bodies.MAX_BYTES) parts.add(part);
-    if (!last) {
-      session().demand();
-      return;
-    }
-    Optional<Envelope> message =
-        Envelope.of(parts.size() == 1 ? parts.get(0) : String.join("", parts));
-    boolean whole = length <= Bodies.MAX_BYTES;
-    parts.clear();
-    length = 0;
-    if (message.isEmpty()) hangUp(notAMessage());
-    else if (tokens.isRevoked(caller)) hangUp(Tokens.expired());
-    else if (!stopped) readOnAfter(take(message.get(), whole));
-  }
-
-  @Override
-  public void onWebSocketPartialBinary(ByteBuffer part, boolean last, Callback callback) {
+  public void onWebSocketFrame(Frame frame, Callback callback) {
+    byte[] part = frame.hasPayload() ? BufferUtil.toArray(frame.getPayload()) : new byte[0];
     callback.succeed();
-    hangUp(notAMessage());
+    switch (frame.getType()) {
+      case TEXT, CONTINUATION -> onText(part, frame.isFin());
+      case PING ->
+          session()
+              .sendPong(
+                  ByteBuffer.wrap(part), Callback.from(session()::demand, lost -> hangUp(gone())));
+      case PONG -> session().demand();
+      case BINARY -> hangUp(notAMessage());
+      case CLOSE -> {} // Jetty answers it.
+    }
   }
 
   @Override
@@ -128,6 +125,25 @@ public final class EventSocket implements Session.Listener, Streams.Open {
         .whenComplete((told, lost) -> session().disconnect());
   }
 
+  private void onText(byte[] part, boolean last) {
+    // Of a message that is too long only the start is kept, to tell which request has failed.
+    length += part.length;
+    if (length <= Bodies.MAX_BYTES) parts.add(part);
+    if (!last) {
+      session().demand();
+      return;
+    }
+    var text = ByteBuffer.allocate(parts.stream().mapToInt(kept -> kept.length).sum());
+    parts.forEach(text::put);
+    Optional<Envelope> message = Envelope.of(text.array());
+    boolean whole = length <= Bodies.MAX_BYTES;
+    parts.clear();
+    length = 0;
+    if (message.isEmpty()) hangUp(notAMessage());
+    else if (tokens.isRevoked(caller)) hangUp(Tokens.expired());
+    else if (!stopped) readOnAfter(take(message.get(), whole));
+  }
+
   private void hangUp(ApiException why) {
     var unused = stop(why);
   }
@@ -143,7 +159,7 @@ public final class EventSocket implements Session.Listener, Streams.Open {
       if (stopped) throw gone();
       if (!whole) throw Bodies.tooLarge(Bodies.MAX_BYTES);
       return switch (message.serviceId()) {
-        case "offsets" -> call.reply(services.offsets());
+        case "offsets" -> call.reply(ByteBuffer.wrap(Json.bytes(services.offsets())));
         case "publish" -> publish(message, call);
         default -> stream(message, call);
       };
@@ -168,7 +184,8 @@ public final class EventSocket implements Session.Listener, Streams.Open {
         .publish(message.payload(json -> Publications.read(json, caller.appId())))
         // A reply that cannot be sent means a closed socket, which is no failure of the publish.
         .thenComposeAsync(
-            receipt -> call.reply(receipt).handle((sent, lost) -> true), streams.replies())
+            stored -> call.reply(Publications.receipt(stored)).handle((sent, lost) -> true),
+            streams.replies())
         .exceptionallyCompose(
             failure -> call.end(ApiException.from(failure)).thenApply(sent -> true));
   }

@@ -4,7 +4,6 @@ import com.fasterxml.jackson.core.JsonGenerationException;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
-import com.fasterxml.jackson.core.StreamWriteFeature;
 import com.fasterxml.jackson.core.io.NumberOutput;
 import com.fasterxml.jackson.dataformat.cbor.CBORFactory;
 import java.io.ByteArrayOutputStream;
@@ -13,11 +12,10 @@ import java.math.BigDecimal;
 
 /** Turns JSON values into the log's CBOR, token by token, so that each reads back equal. */
 public final class PayloadEncoder implements AutoCloseable {
-  // Readers would disagree on which of two values under one key counts.
-  private static final CBORFactory CBOR =
-      CBORFactory.builder().enable(StreamWriteFeature.STRICT_DUPLICATE_DETECTION).build();
+  private static final CBORFactory CBOR = new CBORFactory();
 
   private final ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+  private final OpenObjects objects = new OpenObjects();
   private final JsonGenerator cbor;
 
   public PayloadEncoder() throws IOException {
@@ -52,6 +50,12 @@ public final class PayloadEncoder implements AutoCloseable {
   /** Gives the change in depth. */
   private int copyToken(JsonParser json) throws IOException {
     JsonToken token = json.currentToken();
+    if (token == JsonToken.START_OBJECT) objects.enter();
+    if (token == JsonToken.END_OBJECT) objects.leave();
+    // Readers would disagree on which of two values under one key counts.
+    if (token == JsonToken.FIELD_NAME && !objects.add(json.currentName())) {
+      throw new JsonGenerationException("A key is repeated.", cbor);
+    }
     if (token == JsonToken.VALUE_NUMBER_FLOAT) copyFraction(json);
     else cbor.copyCurrentEvent(json);
     return token.isStructStart() ? 1 : token.isStructEnd() ? -1 : 0;

@@ -2,7 +2,6 @@ package dev.tidepool.node.http.routes;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
-import com.fasterxml.jackson.core.io.SerializedString;
 import dev.tidepool.Metadata;
 import dev.tidepool.NewEvent;
 import dev.tidepool.Pond;
@@ -10,8 +9,11 @@ import dev.tidepool.Tags;
 import dev.tidepool.node.http.ApiException;
 import dev.tidepool.node.http.ErrorCode;
 import dev.tidepool.node.http.Json;
+import dev.tidepool.runtime.aql.ItemJson;
+import dev.tidepool.runtime.aql.value.JsonBytes;
 import dev.tidepool.runtime.log.Draft;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -21,11 +23,7 @@ final class Publications {
   private static final String SHAPE =
       "A publish request has the form {\"data\":[{\"tags\":[\"a\"],\"payload\":...}]}.";
 
-  // Names that are encoded once are copied, where others would be escaped for every event.
-  private static final SerializedString LAMPORT = new SerializedString("lamport");
-  private static final SerializedString STREAM = new SerializedString("stream");
-  private static final SerializedString OFFSET = new SerializedString("offset");
-  private static final SerializedString TIMESTAMP = new SerializedString("timestamp");
+  private static final int RECEIPT_BYTES_PER_EVENT = 150;
 
   private Publications() {}
 
@@ -41,28 +39,19 @@ final class Publications {
     return drafts;
   }
 
-  static Json.Writer receipt(List<Metadata> stored) {
-    return json -> {
+  static ByteBuffer receipt(List<Metadata> stored) {
+    var json = new JsonBytes(RECEIPT_BYTES_PER_EVENT * (stored.size() + 1));
+    json.writeStartObject();
+    json.writeFieldName("data");
+    json.writeStartArray();
+    for (Metadata event : stored) {
       json.writeStartObject();
-      json.writeArrayFieldStart("data");
-      var stream = new SerializedString("");
-      for (Metadata event : stored) {
-        if (!stream.getValue().equals(event.stream()))
-          stream = new SerializedString(event.stream());
-        json.writeStartObject();
-        json.writeFieldName(LAMPORT);
-        json.writeNumber(event.lamport());
-        json.writeFieldName(STREAM);
-        json.writeString(stream);
-        json.writeFieldName(OFFSET);
-        json.writeNumber(event.offset());
-        json.writeFieldName(TIMESTAMP);
-        json.writeNumber(event.timestampMicros());
-        json.writeEndObject();
-      }
-      json.writeEndArray();
+      ItemJson.writePlace(event, json);
       json.writeEndObject();
-    };
+    }
+    json.writeEndArray();
+    json.writeEndObject();
+    return json.view();
   }
 
   private static List<Draft> readEntries(JsonParser json, String appId) throws IOException {

@@ -1,6 +1,5 @@
 package dev.tidepool.node.http.routes;
 
-import com.fasterxml.jackson.core.JsonGenerator;
 import dev.tidepool.OffsetMap;
 import dev.tidepool.node.http.Caller;
 import dev.tidepool.node.http.ErrorCode;
@@ -11,6 +10,7 @@ import dev.tidepool.runtime.aql.Item;
 import dev.tidepool.runtime.aql.Request;
 import dev.tidepool.runtime.aql.Results;
 import dev.tidepool.runtime.aql.Step;
+import dev.tidepool.runtime.aql.value.JsonBytes;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.Locale;
@@ -81,7 +81,7 @@ enum QueryService {
 
   private record Answer(Results results) implements Source {
     @Override
-    public Next writeNext(JsonGenerator json) throws IOException {
+    public Next writeNext(JsonBytes json) throws IOException {
       Step step = results.next();
       if (step instanceof Item.Diagnostic failure && failure.isError()) {
         throw ErrorCode.BAD_REQUEST.because(failure.message());

@@ -6,12 +6,17 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tidepool.node.http.ApiException;
 import dev.tidepool.node.http.Json;
 import dev.tidepool.node.http.Outlet;
+import java.nio.ByteBuffer;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import org.eclipse.jetty.websocket.api.Callback;
+import org.eclipse.jetty.util.Callback;
 import org.eclipse.jetty.websocket.api.Session;
+import org.eclipse.jetty.websocket.common.WebSocketSession;
+import org.eclipse.jetty.websocket.core.CoreSession;
+import org.eclipse.jetty.websocket.core.Frame;
+import org.eclipse.jetty.websocket.core.OpCode;
 import org.jspecify.annotations.Nullable;
 
 /** The running requests of one socket. One that was cancelled or replaced sends nothing more. */
@@ -19,11 +24,13 @@ final class SocketCalls {
   private static final CompletableFuture<?> NOTHING_TO_SEND =
       CompletableFuture.completedFuture(true);
 
-  private final Session session;
+  /** Beneath Jetty's API, which takes text only as a string and would encode it again. */
+  private final CoreSession session;
+
   private final Map<Long, Call> running = new HashMap<>();
 
   SocketCalls(Session session) {
-    this.session = session;
+    this.session = ((WebSocketSession) session).getCoreSession();
   }
 
   Call begin(long requestId) {
@@ -77,19 +84,18 @@ final class SocketCalls {
     }
 
     @Override
-    public CompletableFuture<?> send(byte[] batch) {
-      return batch.length == 0 ? NOTHING_TO_SEND : next(batch, batch.length - 1);
+    public CompletableFuture<?> send(ByteBuffer batch) {
+      return batch.hasRemaining() ? next(batch.limit(batch.limit() - 1)) : NOTHING_TO_SEND;
     }
 
     /** Sends a service's only item, and ends. */
-    CompletableFuture<?> reply(Object item) {
-      byte[] json = Json.bytes(item);
-      return CompletableFuture.allOf(next(json, json.length), end(null));
+    CompletableFuture<?> reply(ByteBuffer item) {
+      return CompletableFuture.allOf(next(item), end(null));
     }
 
     @Override
     public CompletableFuture<?> end(@Nullable ApiException failure) {
-      if (failure == null) return frame("complete", "", true);
+      if (failure == null) return frame("complete", true);
       return fail(kind("serviceError").put("value", failure.getMessage()));
     }
 
@@ -105,21 +111,30 @@ final class SocketCalls {
       stopped.complete(true);
     }
 
-    private CompletableFuture<?> next(byte[] items, int length) {
-      return frame("next", ",\"payload\":[" + new String(items, 0, length, UTF_8) + "]", false);
+    private CompletableFuture<?> next(ByteBuffer items) {
+      return frame("next", false, utf8(",\"payload\":["), items, utf8("]"));
     }
 
     private CompletableFuture<?> fail(ObjectNode kind) {
-      return frame("error", ",\"kind\":" + kind, true);
+      return frame("error", true, utf8(",\"kind\":" + kind));
     }
 
-    private CompletableFuture<?> frame(String type, String fields, boolean last) {
-      String text = "{\"type\":\"" + type + "\",\"requestId\":" + id + fields + "}";
+    private CompletableFuture<?> frame(String type, boolean last, ByteBuffer... fields) {
+      ByteBuffer head = utf8("{\"type\":\"" + type + "\",\"requestId\":" + id);
+      int length = head.remaining() + 1;
+      for (ByteBuffer part : fields) length += part.remaining();
+      ByteBuffer text = ByteBuffer.allocate(length).put(head);
+      for (ByteBuffer part : fields) text.put(part);
+      var frame = new Frame(OpCode.TEXT, text.put((byte) '}').flip());
       synchronized (SocketCalls.this) {
         if (running.get(id) != this) return NOTHING_TO_SEND;
         if (last) running.remove(id);
-        return Callback.Completable.with(sent -> session.sendText(text, sent));
+        return Callback.Completable.with(sent -> session.sendFrame(frame, sent, false));
       }
+    }
+
+    private static ByteBuffer utf8(String text) {
+      return ByteBuffer.wrap(text.getBytes(UTF_8));
     }
 
     private static ObjectNode kind(String type) {

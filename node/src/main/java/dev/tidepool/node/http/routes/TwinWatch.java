@@ -1,6 +1,5 @@
 package dev.tidepool.node.http.routes;
 
-import com.fasterxml.jackson.core.JsonGenerator;
 import dev.tidepool.Observer;
 import dev.tidepool.Subscription;
 import dev.tidepool.Twin;
@@ -8,8 +7,8 @@ import dev.tidepool.TwinFailedException;
 import dev.tidepool.TwinStatus;
 import dev.tidepool.node.http.Json;
 import dev.tidepool.node.http.Source;
+import dev.tidepool.runtime.aql.value.JsonBytes;
 import dev.tidepool.runtime.horizon.Settled;
-import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -54,7 +53,7 @@ final class TwinWatch<S> implements Source, Observer<S> {
   }
 
   @Override
-  public Next writeNext(JsonGenerator json) throws IOException {
+  public Next writeNext(JsonBytes json) {
     // An observer is given only the state, so the counts that go with it are asked for.
     if (asked == null && changed.getAndSet(false)) {
       asked = twin.status();
@@ -72,8 +71,11 @@ final class TwinWatch<S> implements Source, Observer<S> {
     if (gist.equals(shown)) return Next.BUSY;
     shown = gist;
     // A late event or a reset may mend a failed twin, so the watch goes on.
-    if (status.failure().isEmpty()) describe.apply(status).writeTo(json);
-    else json.writeTree(Json.diagnostic("warning", status.failure().get()));
+    json.writeRaw(
+        Json.bytes(
+            status.failure().isEmpty()
+                ? describe.apply(status)
+                : Json.diagnostic("warning", status.failure().get())));
     return Next.ITEM;
   }
 

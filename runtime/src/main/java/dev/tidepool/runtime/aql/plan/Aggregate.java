@@ -34,7 +34,8 @@ public record Aggregate(Expression result, List<Operand> operands) implements St
   }
 
   private boolean hasOnly(Aggregator aggregator) {
-    return !operands.isEmpty() && operands.stream().allMatch(o -> o.aggregator == aggregator);
+    for (Operand operand : operands) if (operand.aggregator != aggregator) return false;
+    return !operands.isEmpty();
   }
 
   private final class Running implements Pipe {
@@ -92,8 +93,8 @@ public record Aggregate(Expression result, List<Operand> operands) implements St
 
     private Signal evaluate() {
       Scope outer = setting.outer().scope();
-      List<Supplier<Traced>> values =
-          accumulators.stream().<Supplier<Traced>>map(accumulator -> accumulator::result).toList();
+      var values = new ArrayList<Supplier<Traced>>(accumulators.size());
+      for (Accumulator accumulator : accumulators) values.add(accumulator::result);
       try {
         Traced value = result.evaluate(Signal.Row.start(outer.withOperators(values)));
         return new Signal.Row(value, outer, false);

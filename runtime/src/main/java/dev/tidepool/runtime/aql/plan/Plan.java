@@ -94,7 +94,11 @@ public record Plan(From from, List<Stage> stages) implements Expression {
   }
 
   private Optional<Direction> impliedDirection() {
-    return stages.stream().flatMap(stage -> stage.preferredDirection().stream()).findFirst();
+    for (Stage stage : stages) {
+      Optional<Direction> preferred = stage.preferredDirection();
+      if (preferred.isPresent()) return preferred;
+    }
+    return Optional.empty();
   }
 
   private Pipe through(Pipe source, Stage.Setting setting) {

@@ -13,11 +13,16 @@ final class ConditionBuilder {
   private final Caller caller;
   private final Parameters parameters;
   private final ExpressionBuilder expressions;
+  private boolean hasReadTheClock;
 
   ConditionBuilder(Caller caller, Parameters parameters, ExpressionBuilder expressions) {
     this.caller = caller;
     this.parameters = parameters;
     this.expressions = expressions;
+  }
+
+  boolean hasReadTheClock() {
+    return hasReadTheClock;
   }
 
   Condition anyOf(AqlParser.AnyOfContext anyOf, Place place) {
@@ -90,6 +95,7 @@ final class ConditionBuilder {
   }
 
   private long now() {
+    hasReadTheClock = true;
     return caller
         .nowMicros()
         .orElseThrow(

@@ -8,17 +8,16 @@ import dev.tidepool.runtime.aql.value.Value;
 import dev.tidepool.runtime.codec.Payloads;
 import java.time.Instant;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
 import org.antlr.v4.runtime.Token;
 import org.jspecify.annotations.Nullable;
 
-/** The caller's values, and which of them the text has used. */
+/** The caller's values, and the names by which the text may use them. */
 final class Parameters {
   private final Map<String, ? extends @Nullable Object> given;
-  private final Map<String, Value> variables = new LinkedHashMap<>();
-  private final Set<String> used = new HashSet<>();
+  private final Set<String> mentioned = new HashSet<>();
+  private final Set<String> builtIn = new HashSet<>();
 
   Parameters(Map<String, ? extends @Nullable Object> given) {
     this.given = given;
@@ -26,38 +25,31 @@ final class Parameters {
 
   /** Notes that an expression uses this name. */
   void mention(String name) {
-    if (given.containsKey(name) && !variables.containsKey(name)) {
-      used.add(name);
-      variables.put(name, valueOf(name, given.get(name)));
-    }
+    mentioned.add(name);
   }
 
   /** The parameter in a place where AQL itself takes only a literal, and would expect that. */
   Object at(Token name, String expected) {
     if (!given.containsKey(name.getText())) throw SyntaxErrors.expected(name, expected, "");
-    used.add(name.getText());
+    builtIn.add(name.getText());
     Object value = given.get(name.getText());
     if (value == null) throw unfit(name.getText(), "something other than null");
     return value;
   }
 
-  /**
-   * A name that the text lacks is a slip, which would otherwise show as a warning or not at all.
-   */
-  Map<String, Value> variables() {
-    for (String name : given.keySet()) {
-      if (!used.contains(name)) {
-        throw new AqlException.BadArgument("The query does not use the parameter '" + name + "'.");
-      }
-    }
-    return variables;
+  Set<String> mentioned() {
+    return mentioned;
+  }
+
+  Set<String> builtIn() {
+    return builtIn;
   }
 
   static AqlException unfit(String name, String needed) {
     return new AqlException.BadArgument("The parameter '" + name + "' must be " + needed + ".");
   }
 
-  private static Value valueOf(String name, @Nullable Object value) {
+  static Value valueOf(String name, @Nullable Object value) {
     if (value == null) return Value.Null.INSTANCE;
     if (value instanceof Where<?>) throw unfit(name, "a value, since it is used in an expression");
     if (value instanceof Instant time) {

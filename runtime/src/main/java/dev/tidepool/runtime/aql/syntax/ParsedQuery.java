@@ -1,24 +1,32 @@
 package dev.tidepool.runtime.aql.syntax;
 
+import dev.tidepool.AqlException;
 import dev.tidepool.Selection;
 import dev.tidepool.runtime.aql.plan.Budget;
 import dev.tidepool.runtime.aql.plan.Plan;
 import dev.tidepool.runtime.aql.plan.Scope;
 import dev.tidepool.runtime.aql.plan.Signal;
 import dev.tidepool.runtime.aql.value.Traced;
-import dev.tidepool.runtime.aql.value.Value;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * All that a text says.
  *
- * @param variables the parameters that its expressions use
+ * @param names those that its expressions use, and that a parameter may give a value
+ * @param builtIn the parameters whose values are part of the plan
+ * @param isReusable whether the plan holds neither such a value nor the time
  */
 public record ParsedQuery(
-    List<Pragma> pragmas, Plan plan, Set<Feature> features, Map<String, Value> variables) {
+    List<Pragma> pragmas,
+    Plan plan,
+    Set<Feature> features,
+    Set<String> names,
+    Set<String> builtIn,
+    boolean isReusable) {
 
   /** Throws an {@link AqlException}, and nothing else, whatever the text. */
   public static ParsedQuery of(String text, Caller caller) {
@@ -38,14 +46,24 @@ public record ParsedQuery(
   }
 
   public Optional<Pragma> pragma(String name) {
-    return pragmas.stream().filter(pragma -> pragma.name().equals(name)).findFirst();
+    for (Pragma pragma : pragmas) if (pragma.name().equals(name)) return Optional.of(pragma);
+    return Optional.empty();
   }
 
-  /** The scope that the query starts in. */
-  public Scope scope(Budget budget, Scope.Store store) {
+  /**
+   * The scope that the query starts in. A parameter that the text lacks is refused as a slip, which
+   * would otherwise show as a warning or not at all.
+   */
+  public Scope scope(
+      Budget budget, Scope.Store store, Map<String, ? extends @Nullable Object> parameters) {
     var scope = new Scope(budget, store, null, List.of());
-    for (Map.Entry<String, Value> variable : variables.entrySet()) {
-      scope = scope.with(variable.getKey(), Traced.literal(variable.getValue()));
+    for (var parameter : parameters.entrySet()) {
+      String name = parameter.getKey();
+      if (names.contains(name)) {
+        scope = scope.with(name, Traced.literal(Parameters.valueOf(name, parameter.getValue())));
+      } else if (!builtIn.contains(name)) {
+        throw new AqlException.BadArgument("The query does not use the parameter '" + name + "'.");
+      }
     }
     return scope;
   }

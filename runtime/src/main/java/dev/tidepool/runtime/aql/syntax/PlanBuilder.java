@@ -27,7 +27,9 @@ final class PlanBuilder {
   }
 
   ParsedQuery finish(List<Pragma> pragmas, Plan plan) {
-    return new ParsedQuery(pragmas, plan, features, parameters.variables());
+    boolean isReusable = parameters.builtIn().isEmpty() && !conditions.hasReadTheClock();
+    return new ParsedQuery(
+        pragmas, plan, features, parameters.mentioned(), parameters.builtIn(), isReusable);
   }
 
   Plan query(AqlParser.QueryContext query, Place place) {

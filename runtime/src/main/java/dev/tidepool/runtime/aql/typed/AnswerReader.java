@@ -7,7 +7,6 @@ import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.util.JsonParserDelegate;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.ObjectReader;
-import com.fasterxml.jackson.databind.util.TokenBuffer;
 import dev.tidepool.Answer;
 import dev.tidepool.QueryFailedException;
 import dev.tidepool.runtime.aql.Item;
@@ -18,12 +17,20 @@ import java.io.IOException;
 
 /** Reads results as a caller's type, the way that payloads are read. */
 final class AnswerReader<T> {
+  private static final ClassValue<ObjectReader> READERS =
+      new ClassValue<>() {
+        @Override
+        protected ObjectReader computeValue(Class<?> type) {
+          return Payloads.reader(type).with(DeserializationFeature.ACCEPT_FLOAT_AS_INT);
+        }
+      };
+
   private final Class<T> type;
   private final ObjectReader reader;
 
   AnswerReader(Class<T> type) {
     this.type = type;
-    reader = Payloads.reader(type).with(DeserializationFeature.ACCEPT_FLOAT_AS_INT);
+    reader = READERS.get(type);
   }
 
   Answer<T> read(Item item) {
@@ -49,7 +56,7 @@ final class AnswerReader<T> {
 
   private static JsonParser tokensOf(Value value) throws IOException {
     if (value instanceof Encoded encoded) return encoded.parser();
-    var buffer = new TokenBuffer(Payloads.CBOR, false);
+    var buffer = new Tokens();
     value.writeTo(buffer);
     return buffer.asParser();
   }

@@ -3,6 +3,7 @@ package dev.tidepool.runtime.aql.value;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.StreamWriteConstraints;
 import dev.tidepool.runtime.bytes.Cbor;
 import dev.tidepool.runtime.codec.Payloads;
 import java.io.IOException;
@@ -26,6 +27,8 @@ final class CborReader {
   private static final int TRUE = 0xf5;
   private static final int NULL = 0xf6;
   private static final int DOUBLE = 0xfb;
+
+  private static final int MAX_DEPTH = StreamWriteConstraints.DEFAULT_MAX_DEPTH;
 
   private final byte[] bytes;
   private int position;
@@ -93,7 +96,37 @@ final class CborReader {
     }
   }
 
-  static Value scalar(JsonParser in) throws IOException {
+  void copyTo(ValueWriter out, int depth) throws IOException {
+    if (depth > MAX_DEPTH) throw damaged();
+    if (isAtPlainText()) {
+      out.writeString(bytes, pass(readHead()), position);
+    } else if (isAtArray()) {
+      out.writeStartArray();
+      for (long left = readHead(); hasMore(left); left--) copyTo(out, depth + 1);
+      out.writeEndArray();
+    } else if (isAtContainer()) {
+      copyFieldsTo(out, depth);
+    } else {
+      read().writeTo(out);
+    }
+  }
+
+  private void copyFieldsTo(ValueWriter out, int depth) throws IOException {
+    out.writeStartObject();
+    for (long left = readHead(); hasMore(left); left--) {
+      if (isAtPlainText()) out.writeFieldName(bytes, pass(readHead()), position);
+      else out.writeFieldName(Interpolation.textOf(read()));
+      copyTo(out, depth + 1);
+    }
+    out.writeEndObject();
+  }
+
+  private boolean isAtPlainText() {
+    int first = peek();
+    return first >> 5 == Cbor.TEXT && (first & 31) != 31;
+  }
+
+  private static Value scalar(JsonParser in) throws IOException {
     return switch (in.currentToken()) {
       case VALUE_STRING -> new Value.Text(in.getText());
       case VALUE_EMBEDDED_OBJECT -> new Value.Bytes(ByteBuffer.wrap(in.getBinaryValue()));
@@ -115,8 +148,7 @@ final class CborReader {
   }
 
   private boolean readsAs(Key key) {
-    int first = peek();
-    if (first >> 5 != Cbor.TEXT || (first & 31) == 31) return read().equals(key.value());
+    if (!isAtPlainText()) return read().equals(key.value());
     int start = pass(readHead());
     return key.isSpelledBy(bytes, start, position);
   }

@@ -1,8 +1,6 @@
 package dev.tidepool.runtime.aql.value;
 
-import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonToken;
 import dev.tidepool.runtime.codec.Payloads;
 import java.io.IOException;
 import java.util.Arrays;
@@ -58,12 +56,11 @@ public final class Encoded implements Value {
   }
 
   @Override
-  public void writeTo(JsonGenerator out) throws IOException {
-    try (JsonParser in = parser()) {
-      for (JsonToken token = in.nextToken(); token != null; token = in.nextToken()) {
-        if (token == JsonToken.VALUE_EMBEDDED_OBJECT) CborReader.scalar(in).writeTo(out);
-        else out.copyCurrentEvent(in);
-      }
+  public void writeTo(ValueWriter out) throws IOException {
+    try {
+      new CborReader(cbor).copyTo(out, 0);
+    } catch (EvaluationException e) {
+      throw new IOException(e.problem(), e);
     }
   }
 

@@ -1,6 +1,5 @@
 package dev.tidepool.runtime.aql.value;
 
-import com.fasterxml.jackson.core.JsonGenerator;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -28,7 +27,7 @@ public sealed interface Value
   /** Its kind, for messages: "a number". */
   String kind();
 
-  void writeTo(JsonGenerator out) throws IOException;
+  void writeTo(ValueWriter out) throws IOException;
 
   /** About how many bytes it would take if none of its parts were shared. */
   default long weight() {
@@ -66,7 +65,7 @@ public sealed interface Value
     }
 
     @Override
-    public void writeTo(JsonGenerator out) throws IOException {
+    public void writeTo(ValueWriter out) throws IOException {
       out.writeNull();
     }
   }
@@ -81,7 +80,7 @@ public sealed interface Value
     }
 
     @Override
-    public void writeTo(JsonGenerator out) throws IOException {
+    public void writeTo(ValueWriter out) throws IOException {
       out.writeBoolean(isTrue);
     }
   }
@@ -104,7 +103,7 @@ public sealed interface Value
     }
 
     @Override
-    public void writeTo(JsonGenerator out) throws IOException {
+    public void writeTo(ValueWriter out) throws IOException {
       if (unsigned >= 0) out.writeNumber(unsigned);
       else out.writeNumber(new BigInteger(toString()));
     }
@@ -117,7 +116,7 @@ public sealed interface Value
 
   record Real(double asDouble) implements Numeric {
     @Override
-    public void writeTo(JsonGenerator out) throws IOException {
+    public void writeTo(ValueWriter out) throws IOException {
       out.writeNumber(asDouble);
     }
   }
@@ -137,7 +136,7 @@ public sealed interface Value
     }
 
     @Override
-    public void writeTo(JsonGenerator out) throws IOException {
+    public void writeTo(ValueWriter out) throws IOException {
       if (!isInteger) out.writeNumber(number);
       else if (number.unscaledValue().bitLength() < Long.SIZE) out.writeNumber(number.longValue());
       else out.writeNumber(number.unscaledValue());
@@ -156,7 +155,7 @@ public sealed interface Value
     }
 
     @Override
-    public void writeTo(JsonGenerator out) throws IOException {
+    public void writeTo(ValueWriter out) throws IOException {
       out.writeString(string);
     }
   }
@@ -169,7 +168,7 @@ public sealed interface Value
 
     /** As seconds. */
     @Override
-    public void writeTo(JsonGenerator out) throws IOException {
+    public void writeTo(ValueWriter out) throws IOException {
       out.writeNumber(BigDecimal.valueOf(micros, 6));
     }
   }
@@ -186,7 +185,7 @@ public sealed interface Value
     }
 
     @Override
-    public void writeTo(JsonGenerator out) throws IOException {
+    public void writeTo(ValueWriter out) throws IOException {
       out.writeStartArray();
       for (int i = 0; i < bytes.limit(); i++) out.writeNumber(Byte.toUnsignedInt(bytes.get(i)));
       out.writeEndArray();
@@ -211,7 +210,7 @@ public sealed interface Value
     }
 
     @Override
-    public void writeTo(JsonGenerator out) throws IOException {
+    public void writeTo(ValueWriter out) throws IOException {
       out.writeStartArray();
       for (Value element : elements) element.writeTo(out);
       out.writeEndArray();
@@ -236,7 +235,7 @@ public sealed interface Value
     }
 
     @Override
-    public void writeTo(JsonGenerator out) throws IOException {
+    public void writeTo(ValueWriter out) throws IOException {
       out.writeStartObject();
       for (Map.Entry<Value, Value> entry : entries.entrySet()) {
         out.writeFieldName(Interpolation.textOf(entry.getKey()));
