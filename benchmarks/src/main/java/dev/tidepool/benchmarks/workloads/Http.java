@@ -1,9 +1,13 @@
 package dev.tidepool.benchmarks.workloads;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tidepool.Pond;
+import dev.tidepool.benchmarks.client.ApiClient;
+import dev.tidepool.benchmarks.client.HttpCalls;
+import dev.tidepool.benchmarks.client.SocketCalls;
 import dev.tidepool.benchmarks.factory.Batches;
 import dev.tidepool.benchmarks.factory.Factory;
 import dev.tidepool.benchmarks.factory.FactoryEvent;
@@ -35,7 +39,7 @@ public final class Http implements Workload {
   private static final Target HALF = Target.times(0.5);
 
   private interface Transport {
-    ApiClient connect(URI node) throws Exception;
+    ApiClient connect(URI node, int events) throws Exception;
   }
 
   @Override
@@ -46,10 +50,10 @@ public final class Http implements Workload {
   @Override
   public List<Result> run(Bench bench) throws Exception {
     List<Machined> events = new Factory().events(bench.size(500_000, 100_000));
-    List<String> requests = Factory.inBatches(events).stream().map(Http::publishRequest).toList();
+    List<byte[]> requests = Factory.inBatches(events).stream().map(Http::publishRequest).toList();
     var transports = new LinkedHashMap<String, Transport>();
-    transports.put("HTTP", ApiClient::overHttp);
-    transports.put("socket", ApiClient::overSocket);
+    transports.put("HTTP", HttpCalls::new);
+    transports.put("socket", SocketCalls::new);
     var results = new ArrayList<Result>();
     for (Map.Entry<String, Transport> transport : transports.entrySet()) {
       results.addAll(
@@ -64,7 +68,7 @@ public final class Http implements Workload {
             bench.race(
                 "query, " + transport.getKey(),
                 HALF,
-                () -> query(transport.getValue().connect(node.api().uri()), events),
+                () -> query(transport.getValue(), node, events),
                 new Peer(JAVA, () -> query(node.node(), events))));
       }
     }
@@ -72,11 +76,11 @@ public final class Http implements Workload {
   }
 
   private static double ingest(
-      Bench bench, Transport transport, List<String> requests, List<Machined> events)
+      Bench bench, Transport transport, List<byte[]> requests, List<Machined> events)
       throws Exception {
-    try (RunningNode node = start(bench)) {
-      ApiClient client = transport.connect(node.api().uri());
-      Iterator<String> next = requests.iterator();
+    try (RunningNode node = start(bench);
+        ApiClient client = transport.connect(node.api().uri(), events.size())) {
+      Iterator<byte[]> next = requests.iterator();
       double rate =
           Stopwatch.perSecond(
               events.size(),
@@ -93,15 +97,17 @@ public final class Http implements Workload {
     }
   }
 
-  private static double query(ApiClient client, List<Machined> events) throws Exception {
+  private static double query(Transport transport, RunningNode node, List<Machined> events)
+      throws Exception {
     var answer = new AtomicReference<Supplier<Stream<JsonNode>>>(Stream::empty);
-    double rate =
-        Stopwatch.perSecond(
-            events.size(),
-            () ->
-                answer.set(
-                    Check.await(
-                        "the answer", client.call("query", "{\"query\":\"FROM 'workpiece'\"}"))));
+    byte[] request = "{\"query\":\"FROM 'workpiece'\"}".getBytes(UTF_8);
+    double rate;
+    try (ApiClient client = transport.connect(node.api().uri(), events.size())) {
+      rate =
+          Stopwatch.perSecond(
+              events.size(),
+              () -> answer.set(Check.await("the answer", client.call("query", request))));
+    }
     List<FactoryEvent> read =
         requireNonNull(answer.get())
             .get()
@@ -122,13 +128,13 @@ public final class Http implements Workload {
     return RunningNode.start("--data", bench.newFolder().toString(), "--http", "127.0.0.1:0");
   }
 
-  private static String publishRequest(List<Machined> batch) {
+  private static byte[] publishRequest(List<Machined> batch) {
     List<Map<String, Object>> entries =
         batch.stream()
             .map(
                 event ->
                     Map.<String, Object>of("tags", event.tagged().tags().names(), "payload", event))
             .toList();
-    return Payloads.CBOR.valueToTree(Map.of("data", entries)).toString();
+    return Payloads.CBOR.valueToTree(Map.of("data", entries)).toString().getBytes(UTF_8);
   }
 }
