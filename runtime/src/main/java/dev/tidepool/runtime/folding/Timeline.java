@@ -227,7 +227,7 @@ public final class Timeline<S, E> {
     private final long end;
     private final long depth;
     private final Fold<S, E> fold;
-    private final Cursor rest;
+    private Cursor rest;
     private final boolean travels;
     private @Nullable StoredEvent next;
     private Checkpoints<S> trail;
@@ -255,6 +255,16 @@ public final class Timeline<S, E> {
 
     public long folded() {
       return folded;
+    }
+
+    /** Lets go of the events that it has read ahead. They are read again when it goes on. */
+    public void travelLight() {
+      Scan onward = subject.scan().startingAfter(requireNonNull(next).meta());
+      rest =
+          () -> {
+            rest = fold.log().read(onward);
+            return rest.next();
+          };
     }
 
     /**

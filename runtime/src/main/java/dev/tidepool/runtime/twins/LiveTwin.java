@@ -67,6 +67,7 @@ final class LiveTwin<S, E> extends Route
   private long lastShownAt = NEVER;
   private boolean travelledSinceShown;
   private boolean broken;
+  private boolean keepsRead;
   private volatile boolean awaitsMending;
 
   LiveTwin(TwinRegistry<S, E> registry, Subject<S, E> subject) {
@@ -173,6 +174,8 @@ final class LiveTwin<S, E> extends Route
 
   @Override
   public boolean receive(TwinMessage message) {
+    if (keepsRead) registry.pausedReads().release();
+    keepsRead = false;
     try (Watchdog.Watch watch = habitat().watchdog().watch(this)) {
       if (message instanceof TwinMessage.Sleep) {
         if (advance == null && pace().owesSnapshotAtSleep(timeline))
@@ -224,6 +227,8 @@ final class LiveTwin<S, E> extends Route
     if (move != null) {
       Progress<S> before = timeline.head();
       if (!move.run(EVENTS_PER_SLICE, habitat().host().callbacks(), pulse)) {
+        keepsRead = registry.pausedReads().tryAcquire();
+        if (!keepsRead) move.travelLight();
         wake();
         return;
       }

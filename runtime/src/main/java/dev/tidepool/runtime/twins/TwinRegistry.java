@@ -1,5 +1,7 @@
 package dev.tidepool.runtime.twins;
 
+import java.util.concurrent.Semaphore;
+
 import dev.tidepool.Event;
 import dev.tidepool.Fish;
 import dev.tidepool.FishType;
@@ -26,12 +28,16 @@ import java.util.function.Predicate;
 /** The awake twins of one fish. It wakes them when they are wanted. */
 public final class TwinRegistry<S, E> implements Twins<S> {
 
+  /** Each takes some hundred kilobytes, and a thousand twins may be in a long fold at once. */
+  private static final int MAX_PAUSED_READS = 16;
+
   private final Habitat habitat;
   private final Species<S, E> species;
   private final Snapshots<S, E> snapshots;
   private final Map<String, LiveTwin<S, E>> awake = new ConcurrentHashMap<>();
   private final Set<LiveTwin<S, E>> fallingAsleep = ConcurrentHashMap.newKeySet();
 
+  private final Semaphore pausedReads = new Semaphore(MAX_PAUSED_READS);
   private volatile boolean closed;
 
   public TwinRegistry(Habitat habitat, Fish<S, E> fish, Runnable onSkip) {
@@ -92,6 +98,11 @@ public final class TwinRegistry<S, E> implements Twins<S> {
 
   Habitat habitat() {
     return habitat;
+  }
+
+  /** A permit lets a twin keep what it has read ahead while it yields to others. */
+  Semaphore pausedReads() {
+    return pausedReads;
   }
 
   Snapshots<S, E> snapshots() {
