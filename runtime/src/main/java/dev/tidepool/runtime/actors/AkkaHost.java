@@ -132,10 +132,10 @@ public final class AkkaHost implements Host, AutoCloseable {
 
   @Override
   public <M> Mailbox<M> spawn(Mailbox.Receiver<M> receiver) {
-    var address = new Nursery.Address<M>();
+    var twin = new TwinActor<>(receiver);
     unborn.acquireUninterruptibly();
-    nursery.tell(new Nursery.Spawn<>(receiver, address, unborn::release));
-    return address;
+    nursery.tell(new Nursery.Spawn(twin, unborn::release));
+    return twin;
   }
 
   @Override

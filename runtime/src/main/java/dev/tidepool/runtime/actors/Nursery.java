@@ -22,20 +22,17 @@ final class Nursery {
   sealed interface Command {}
 
   /** Runs {@code onBirth} once the actor exists. */
-  record Spawn<M>(Mailbox.Receiver<M> receiver, Address<M> address, Runnable onBirth)
-      implements Command {}
+  record Spawn(TwinActor<?> twin, Runnable onBirth) implements Command {}
 
   record Stop() implements Command {}
 
   static Behavior<Command> create(Props childProps, Runnable onStopped) {
-    // An actor keeps its props for life, so all share one, and each is sent its own behavior.
-    // They are made as spawn makes them: Adapter.props would add a supervisor to each actor.
-    akka.actor.Props shared = PropsAdapter.apply(Nursery::newborn, childProps, true);
+    akka.actor.Props shared = TwinActor.props(childProps);
     return Behaviors.setup(
         context ->
             Behaviors.receive(Command.class)
                 .onMessage(Stop.class, stop -> Behaviors.stopped())
-                .onAnyMessage(command -> onSpawn(context, (Spawn<?>) command, shared))
+                .onAnyMessage(command -> onSpawn(context, (Spawn) command, shared))
                 .onSignal(
                     PostStop.class,
                     signal -> {
@@ -45,39 +42,10 @@ final class Nursery {
                 .build());
   }
 
-  @SuppressWarnings("unchecked") // Only its address can send to it from then on.
-  private static Behavior<Object> newborn() {
-    return Behaviors.receiveMessage(behavior -> (Behavior<Object>) behavior);
-  }
-
-  private static <M> Behavior<Command> onSpawn(
-      ActorContext<Command> context, Spawn<M> spawn, akka.actor.Props props) {
-    ActorRef child = Adapter.actorOf(context, props);
-    child.tell(TwinActor.create(spawn.receiver), ActorRef.noSender());
-    spawn.address.bind(child);
+  private static Behavior<Command> onSpawn(
+      ActorContext<Command> context, Spawn spawn, akka.actor.Props props) {
+    spawn.twin.inhabit(Adapter.actorOf(context, props));
     spawn.onBirth.run();
     return Behaviors.same();
-  }
-
-  /** Can be sent to at once. It keeps the messages until its actor exists. */
-  static final class Address<M> implements Mailbox<M> {
-    private volatile @Nullable ActorRef actor;
-    private List<M> early = new ArrayList<>(1);
-
-    @Override
-    public void tell(M message) {
-      if (actor == null && keep(message)) return;
-      requireNonNull(actor).tell(message, ActorRef.noSender());
-    }
-
-    private synchronized boolean keep(M message) {
-      return actor == null && early.add(message);
-    }
-
-    private synchronized void bind(ActorRef born) {
-      for (M message : early) born.tell(message, ActorRef.noSender());
-      early = List.of();
-      actor = born;
-    }
   }
 }

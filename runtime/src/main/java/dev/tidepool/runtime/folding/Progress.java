@@ -12,12 +12,13 @@ import org.jspecify.annotations.Nullable;
 /**
  * A fold as it stood after some event. It serves as a twin's head and as its checkpoints.
  *
- * @param last the place of the last event taken in, or null at the very start
+ * @param stream with the lamport and the timestamp, the place of the last event taken in; null at
+ *     the very start. The whole event would take more memory than most states.
  * @param steps how many events were taken in from the last reset on, whatever became of them
  * @param seal shows whether the state has since been changed in place
  */
 public record Progress<S>(
-    S state, @Nullable Metadata last, long steps, Incidents incidents, long seal) {
+    S state, @Nullable String stream, long lamport, long timestampMicros, long steps, Incidents incidents, long seal) {
 
   /**
    * What seldom changes from one step to the next.
@@ -53,20 +54,17 @@ public record Progress<S>(
 
   public static <S> Progress<S> sealed(
       S state, @Nullable Metadata last, long steps, Incidents incidents) {
-    Metadata place = last == null ? null : withoutTags(last);
-    return new Progress<>(state, place, steps, incidents, StateDigest.ofMutableParts(state));
+    long seal = StateDigest.ofMutableParts(state);
+    return last == null
+        ? new Progress<>(state, null, 0, 0, steps, incidents, seal)
+        : new Progress<>(state, last.stream(), last.lamport(), last.timestampMicros(), steps, incidents, seal);
   }
 
-  /** Tags have no bearing on the order, and would take more memory than most states. */
-  private static Metadata withoutTags(Metadata event) {
-    return new Metadata(
-        event.lamport(),
-        event.stream(),
-        event.offset(),
-        event.timestampMicros(),
-        "",
-        List.of(),
-        null);
+  /** No event, but it sorts as the last one does. */
+  public @Nullable Metadata last() {
+    return stream == null
+        ? null
+        : new Metadata(lamport, stream, 0, timestampMicros, "", List.of(), null);
   }
 
   public @Nullable TwinFailedException failure() {

@@ -1,5 +1,13 @@
 package dev.tidepool.runtime.folding;
 
+import java.util.concurrent.ConcurrentHashMap;
+import dev.tidepool.runtime.codec.Decoder;
+import java.util.List;
+import java.util.Map;
+import dev.tidepool.Metadata;
+import java.util.function.Predicate;
+import dev.tidepool.Where;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.tidepool.Fish;
@@ -20,6 +28,7 @@ public final class Species<S, E> {
   private final Order order;
   private final boolean hasResets;
   private final Skips skips;
+  private final Map<Class<?>, Decoder<E>> decodersByType = new ConcurrentHashMap<>();
   private volatile @Nullable TwinFailedException refusal;
 
   public Species(Fish<S, E> fish, Skips skips) {
@@ -44,6 +53,13 @@ public final class Species<S, E> {
 
   public Order order() {
     return order;
+  }
+
+  /** Twins that read all their events as one type share a decoder. */
+  Decoder<E> decoderOf(Where<E> where, Predicate<Metadata> isLocal) {
+    List<Where.Branch<E>> branches = where.branches();
+    if (branches.size() != 1) return Decoder.of(where, isLocal);
+    return decodersByType.computeIfAbsent(branches.get(0).type(), type -> Decoder.of(where, isLocal));
   }
 
   boolean hasResets() {

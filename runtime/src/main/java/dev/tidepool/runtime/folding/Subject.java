@@ -18,7 +18,7 @@ public record Subject<S, E>(
   public static <S, E> Subject<S, E> of(
       Species<S, E> species, String id, Predicate<Metadata> isLocal) {
     Where<E> where = species.fish().where(id);
-    return new Subject<>(species, id, where.selection(), Decoder.of(where, isLocal));
+    return new Subject<>(species, id, where.selection(), species.decoderOf(where, isLocal));
   }
 
   public String name() {

@@ -5,6 +5,7 @@ import dev.tidepool.Selection;
 import dev.tidepool.runtime.log.Cover;
 import dev.tidepool.runtime.log.StoredEvent;
 import java.util.ArrayList;
+import org.agrona.collections.Object2ObjectHashMap;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -19,8 +20,8 @@ public final class Router {
   private static final int PLAIN_TAG_COST = 16;
 
   private final Predicate<Metadata> isLocal;
-  // Most tags name one entity, whose one twin then takes no collection.
-  private final Map<String, Route> oneByTag = new HashMap<>();
+  // Most tags name one entity, whose one twin then takes neither a collection nor a map's node.
+  private final Map<String, Route> oneByTag = new Object2ObjectHashMap<>();
   private final Map<String, Set<Route>> othersByTag = new HashMap<>();
   private final Collection<Route> untagged = new LinkedHashSet<>();
   private volatile long routedEnd;

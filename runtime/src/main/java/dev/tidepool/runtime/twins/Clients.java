@@ -14,7 +14,7 @@ final class Clients<S> extends Followers<S> {
   // Most twins have no request open, and there may be millions of twins.
   private @Nullable Deque<Question<S, ?>> questions;
   private @Nullable Deque<CommandRequest<S>> commands;
-  private int urgent;
+  
 
   private @Nullable TwinFailedException hang;
   private boolean used = true;
@@ -34,7 +34,7 @@ final class Clients<S> extends Followers<S> {
       return true;
     }
     request.joinQueue(this);
-    if (request.isUrgent()) urgent++;
+    
     return true;
   }
 
@@ -59,10 +59,8 @@ final class Clients<S> extends Followers<S> {
   }
 
   synchronized void remove(Request<S, ?> request) {
-    boolean removed =
-        (questions != null && questions.remove(request))
-            || (commands != null && commands.remove(request));
-    if (removed && request.isUrgent()) urgent--;
+    if (request instanceof Question && questions != null) questions.remove(request);
+    else if (commands != null) commands.remove(request);
     if (questions != null && questions.isEmpty()) questions = null;
     if (commands != null && commands.isEmpty()) commands = null;
   }
@@ -76,7 +74,8 @@ final class Clients<S> extends Followers<S> {
   }
 
   synchronized boolean isAnyUrgent() {
-    return urgent > 0;
+    return commands != null
+        || (questions != null && questions.stream().anyMatch(Question::isUrgent));
   }
 
   /** Until {@link #unhang}, every request fails at once. */
@@ -137,7 +136,6 @@ final class Clients<S> extends Followers<S> {
     if (commands != null) commands.forEach(request -> request.fail(error));
     questions = null;
     commands = null;
-    urgent = 0;
   }
 
   private static <R> Deque<R> with(@Nullable Deque<R> queue, R request) {

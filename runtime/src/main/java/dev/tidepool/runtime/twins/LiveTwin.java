@@ -61,14 +61,37 @@ final class LiveTwin<S, E> extends Route
   // Only the actor touches these.
   private @Nullable Pace pace;
   private Phase phase = Phase.NEW;
-  private Timeline<S, E>.@Nullable Advance advance;
-  private Horizon horizonOfAdvance = Horizon.NONE;
-  private long pullUpTo = TO_THE_END;
+  private @Nullable Move move;
   private long lastShownAt = NEVER;
   private boolean travelledSinceShown;
   private boolean broken;
-  private boolean keepsRead;
+  
   private volatile boolean awaitsMending;
+
+  /** An advance that is under way. */
+  private final class Move {
+    final Timeline<S, E>.Advance advance;
+
+    /** It was read before the log reached the advance's end. */
+    final Horizon horizon;
+
+    private boolean keepsRead;
+
+    Move(Timeline<S, E>.Advance advance, Horizon horizon) {
+      this.advance = advance;
+      this.horizon = horizon;
+    }
+
+    void pause() {
+      keepsRead = registry.pausedReads().tryAcquire();
+      if (!keepsRead) advance.travelLight();
+    }
+
+    void resume() {
+      if (keepsRead) registry.pausedReads().release();
+      keepsRead = false;
+    }
+  }
 
   LiveTwin(TwinRegistry<S, E> registry, Subject<S, E> subject) {
     super(subject.selection());
@@ -174,15 +197,14 @@ final class LiveTwin<S, E> extends Route
 
   @Override
   public boolean receive(TwinMessage message) {
-    if (keepsRead) registry.pausedReads().release();
-    keepsRead = false;
+    if (move != null) move.resume();
     try (Watchdog.Watch watch = habitat().watchdog().watch(this)) {
       if (message instanceof TwinMessage.Sleep) {
-        if (advance == null && pace().owesSnapshotAtSleep(timeline))
+        if (move == null && pace().owesSnapshotAtSleep(timeline))
           registry.snapshots().save(timeline);
       } else {
         note(message);
-        if (phase == Phase.READY) makeRound(watch);
+        if (phase == Phase.READY) makeRound(pullUpTo(message), watch);
       }
     } catch (Throwable thrown) { // Whatever it was, it concerns this twin alone.
       startOver(thrown);
@@ -196,16 +218,21 @@ final class LiveTwin<S, E> extends Route
     if (message instanceof TwinMessage.SnapshotLoaded loaded) {
       phase = Phase.READY;
       loaded.snapshot().ifPresent(snapshot -> registry.snapshots().restore(timeline, snapshot));
-    } else if (message instanceof TwinMessage.CommandAnswered answered) {
+    } else if (message instanceof TwinMessage.CommandAnswered) {
       phase = Phase.READY;
-      // Stop there first, so that a standing command sees its own effect before anything undoes it.
-      pullUpTo = answered.storedUpTo().orElse(TO_THE_END);
     } else if (message instanceof TwinMessage.Rested) {
       pace().afterRest(timeline, habitat().log().view()).ifPresent(this::rest);
     } else {
       polled = 0;
       if (phase == Phase.NEW) loadSnapshotIfLong();
     }
+  }
+
+  /** So that a standing command sees its own effect before anything undoes it. */
+  private static long pullUpTo(TwinMessage message) {
+    return message instanceof TwinMessage.CommandAnswered answered
+        ? answered.storedUpTo().orElse(TO_THE_END)
+        : TO_THE_END;
   }
 
   private void loadSnapshotIfLong() {
@@ -219,30 +246,29 @@ final class LiveTwin<S, E> extends Route
         error -> tell(new TwinMessage.SnapshotLoaded(Optional.empty())));
   }
 
-  private void makeRound(Pulse pulse) {
+  private void makeRound(long pullUpTo, Pulse pulse) {
     // Polls that came during a long fold went to its slices, so their news is still unread.
-    if (advance != null) wake();
-    else advance = planAdvance(pulse);
-    Timeline<S, E>.Advance move = advance;
-    if (move != null) {
-      Progress<S> before = timeline.head();
-      if (!move.run(EVENTS_PER_SLICE, habitat().host().callbacks(), pulse)) {
-        keepsRead = registry.pausedReads().tryAcquire();
-        if (!keepsRead) move.travelLight();
+    if (move != null) wake();
+    else move = planMove(pullUpTo, pulse);
+    Move current = move;
+    if (current != null) {
+      Timeline<S, E>.Advance advance = current.advance;
+      TwinFailedException known = timeline.head().failure();
+      if (!advance.run(EVENTS_PER_SLICE, habitat().host().callbacks(), pulse)) {
+        current.pause();
         wake();
         return;
       }
-      advance = null;
-      timeline.settle(horizonOfAdvance);
+      move = null;
+      timeline.settle(current.horizon);
       TwinFailedException failure = timeline.head().failure();
-      if (failure != null && before.failure() == null)
-        LOG.error(failure.getMessage(), failure.getCause());
-      travelledSinceShown |= move.isTimeTravel();
-      pace().after(move).ifPresent(this::rest);
+      if (failure != null && known == null) LOG.error(failure.getMessage(), failure.getCause());
+      travelledSinceShown |= advance.isTimeTravel();
+      pace().after(advance).ifPresent(this::rest);
       showFollowers(pulse);
     }
     answerQuestions(pulse);
-    if (move != null) startCommand(pulse);
+    if (current != null) startCommand(pulse);
     if (pace().owesSnapshot(timeline, habitat().host().clock()))
       registry.snapshots().save(timeline);
     if (pace().isNeedless(timeline)) pace = null;
@@ -254,22 +280,21 @@ final class LiveTwin<S, E> extends Route
   }
 
   /** Returns null to put off a long replay, since more late events are likely to follow. */
-  private Timeline<S, E>.@Nullable Advance planAdvance(Pulse pulse) {
+  private @Nullable Move planMove(long pullUpTo, Pulse pulse) {
     long hint = habitat().router().takeFirstUnread(this);
     long firstUnread = broken ? 0 : hint;
     broken = false;
-    horizonOfAdvance = habitat().settled().horizon();
+    Horizon horizon = habitat().settled().horizon();
     LogView log = habitat().log().view();
     if (firstUnread < log.end()) owesAllFollowers = true;
     if (pullUpTo < log.end()) {
-      horizonOfAdvance = Horizon.NONE;
+      horizon = Horizon.NONE;
       log = log.before(pullUpTo);
       markUnread(pullUpTo);
       wake();
     }
-    pullUpTo = TO_THE_END;
     Timeline<S, E>.Advance planned = timeline.plan(log, firstUnread, pulse);
-    if (!pace().putsOff(planned) || clients.isAnyUrgent()) return planned;
+    if (!pace().putsOff(planned) || clients.isAnyUrgent()) return new Move(planned, horizon);
     markUnread(firstUnread);
     return null;
   }
@@ -351,7 +376,7 @@ final class LiveTwin<S, E> extends Route
 
   /** The head is still good, so the next client or arrival makes the twin try again from there. */
   private void startOver(Throwable thrown) {
-    advance = null;
+    move = null;
     broken = true;
     owesAllFollowers = true;
     if (thrown instanceof DamagedLogException damage) wakeWhenMended(damage);

@@ -20,7 +20,7 @@ final class Question<S, T> extends Request<S, T> {
     this.answer = answer;
   }
 
-  @Override
+  /** Whether a caller is waiting for it, so that the twin must not put off a replay. */
   boolean isUrgent() {
     return urgent;
   }

@@ -19,10 +19,7 @@ abstract sealed class Request<S, T> permits Question, CommandRequest {
 
   abstract void joinQueue(Clients<S> clients);
 
-  /** Whether a caller is waiting for it, so that the twin must not put off a replay. */
-  boolean isUrgent() {
-    return true;
-  }
+  
 
   final CompletableFuture<T> reply() {
     return reply;

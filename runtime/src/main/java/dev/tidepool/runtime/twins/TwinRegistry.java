@@ -1,5 +1,8 @@
 package dev.tidepool.runtime.twins;
 
+import java.util.ArrayList;
+import java.util.Collections;
+
 import java.util.concurrent.Semaphore;
 
 import dev.tidepool.Event;
@@ -18,6 +21,7 @@ import dev.tidepool.runtime.folding.Species;
 import dev.tidepool.runtime.folding.Subject;
 import dev.tidepool.runtime.snapshots.Snapshots;
 import java.util.List;
+import org.agrona.collections.Object2ObjectHashMap;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -34,7 +38,8 @@ public final class TwinRegistry<S, E> implements Twins<S> {
   private final Habitat habitat;
   private final Species<S, E> species;
   private final Snapshots<S, E> snapshots;
-  private final Map<String, LiveTwin<S, E>> awake = new ConcurrentHashMap<>();
+  // This kind of map takes no object for an entry.
+  private final Map<String, LiveTwin<S, E>> awake = Collections.synchronizedMap(new Object2ObjectHashMap<>());
   private final Set<LiveTwin<S, E>> fallingAsleep = ConcurrentHashMap.newKeySet();
 
   private final Semaphore pausedReads = new Semaphore(MAX_PAUSED_READS);
@@ -79,12 +84,13 @@ public final class TwinRegistry<S, E> implements Twins<S> {
   /** Fails the open requests, and returns what to wait for: each twin's last snapshot. */
   public List<CompletableFuture<Boolean>> close() {
     closed = true;
-    awake.forEach(
-        (id, twin) -> {
-          boolean hangs = twin.clients().close();
-          putToSleep(twin);
-          if (hangs) fallingAsleep.remove(twin);
-        });
+    var all = new ArrayList<LiveTwin<S, E>>();
+    awake.forEach((id, twin) -> all.add(twin));
+    for (LiveTwin<S, E> twin : all) {
+      boolean hangs = twin.clients().close();
+      putToSleep(twin);
+      if (hangs) fallingAsleep.remove(twin);
+    }
     return fallingAsleep.stream().map(LiveTwin::sleep).toList();
   }
 

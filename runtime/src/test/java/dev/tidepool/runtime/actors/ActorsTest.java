@@ -39,7 +39,7 @@ class ActorsTest {
 
   @Test
   void aTwinActorHandsOnEachMessageAndStopsWhenItsReceiverSaysSo() {
-    ActorRef<String> twin = KIT.spawn(TwinActor.create(echoUntilSleep));
+    ActorRef<String> twin = KIT.spawn(new TwinActor<>(echoUntilSleep));
     twin.tell("poll");
     twin.tell("sleep");
     assertThat(probe.receiveSeveralMessages(2, PATIENCE)).containsExactly("poll", "sleep");
@@ -50,10 +50,10 @@ class ActorsTest {
   void theNurseryDeliversWhatWasSentBeforeBirthInOrder() {
     ActorRef<Nursery.Command> nursery =
         KIT.spawn(Nursery.create(Props.empty(), () -> probe.ref().tell("stopped")));
-    var address = new Nursery.Address<String>();
+    var address = new TwinActor<>(echoUntilSleep);
     List<String> messages = IntStream.range(0, 2_000).mapToObj(String::valueOf).toList();
     messages.subList(0, 10).forEach(address::tell);
-    nursery.tell(new Nursery.Spawn<>(echoUntilSleep, address, () -> {}));
+    nursery.tell(new Nursery.Spawn(address, () -> {}));
     messages.subList(10, 2_000).forEach(address::tell);
     assertThat(probe.receiveSeveralMessages(2_000, PATIENCE)).isEqualTo(messages);
 
