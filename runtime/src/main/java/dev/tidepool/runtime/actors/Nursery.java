@@ -1,19 +1,11 @@
 package dev.tidepool.runtime.actors;
 
-import static java.util.Objects.requireNonNull;
-
-import akka.actor.ActorRef;
 import akka.actor.typed.Behavior;
 import akka.actor.typed.PostStop;
 import akka.actor.typed.Props;
-import akka.actor.typed.internal.adapter.PropsAdapter;
 import akka.actor.typed.javadsl.ActorContext;
 import akka.actor.typed.javadsl.Adapter;
 import akka.actor.typed.javadsl.Behaviors;
-import dev.tidepool.runtime.host.Mailbox;
-import java.util.ArrayList;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** The parent of a pond's twin actors. Stopping it stops them all. */
 final class Nursery {

@@ -1,20 +1,19 @@
 package dev.tidepool.runtime.actors;
 
-import java.util.ArrayList;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-
 import static java.util.Objects.requireNonNull;
 
 import akka.actor.ActorRef;
 import akka.actor.typed.Behavior;
-import akka.actor.typed.Props;
-import akka.actor.typed.internal.adapter.PropsAdapter;
 import akka.actor.typed.ExtensibleBehavior;
+import akka.actor.typed.Props;
 import akka.actor.typed.Signal;
 import akka.actor.typed.TypedActorContext;
+import akka.actor.typed.internal.adapter.PropsAdapter;
 import akka.actor.typed.javadsl.Behaviors;
 import dev.tidepool.runtime.host.Mailbox;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A thin actor, and its address: it supplies the mailbox, and its receiver makes every decision. It

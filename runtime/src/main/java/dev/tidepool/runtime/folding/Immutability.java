@@ -58,13 +58,21 @@ final class Immutability {
         }
       };
 
+  private static final ClassValue<Boolean> SCALAR =
+      new ClassValue<>() {
+        @Override
+        protected Boolean computeValue(Class<?> type) {
+          return type.isPrimitive()
+              || SCALARS.contains(type)
+              || Enum.class.isAssignableFrom(type)
+              || type.getPackageName().equals("java.time");
+        }
+      };
+
   private Immutability() {}
 
   static boolean isScalar(Class<?> type) {
-    return type.isPrimitive()
-        || SCALARS.contains(type)
-        || Enum.class.isAssignableFrom(type)
-        || type.getPackageName().equals("java.time");
+    return SCALAR.get(type);
   }
 
   static boolean isImmutable(Class<?> type) {

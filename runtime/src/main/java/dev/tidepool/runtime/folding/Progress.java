@@ -18,7 +18,13 @@ import org.jspecify.annotations.Nullable;
  * @param seal shows whether the state has since been changed in place
  */
 public record Progress<S>(
-    S state, @Nullable String stream, long lamport, long timestampMicros, long steps, Incidents incidents, long seal) {
+    S state,
+    @Nullable String stream,
+    long lamport,
+    long timestampMicros,
+    long steps,
+    Incidents incidents,
+    long seal) {
 
   /**
    * What seldom changes from one step to the next.
@@ -57,7 +63,8 @@ public record Progress<S>(
     long seal = StateDigest.ofMutableParts(state);
     return last == null
         ? new Progress<>(state, null, 0, 0, steps, incidents, seal)
-        : new Progress<>(state, last.stream(), last.lamport(), last.timestampMicros(), steps, incidents, seal);
+        : new Progress<>(
+            state, last.stream(), last.lamport(), last.timestampMicros(), steps, incidents, seal);
   }
 
   /** No event, but it sorts as the last one does. */

@@ -1,20 +1,19 @@
 package dev.tidepool.runtime.folding;
 
-import java.util.concurrent.ConcurrentHashMap;
-import dev.tidepool.runtime.codec.Decoder;
-import java.util.List;
-import java.util.Map;
-import dev.tidepool.Metadata;
-import java.util.function.Predicate;
-import dev.tidepool.Where;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.tidepool.Fish;
 import dev.tidepool.FishType;
+import dev.tidepool.Metadata;
 import dev.tidepool.Order;
 import dev.tidepool.TwinFailedException;
+import dev.tidepool.Where;
+import dev.tidepool.runtime.codec.Decoder;
 import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -59,7 +58,8 @@ public final class Species<S, E> {
   Decoder<E> decoderOf(Where<E> where, Predicate<Metadata> isLocal) {
     List<Where.Branch<E>> branches = where.branches();
     if (branches.size() != 1) return Decoder.of(where, isLocal);
-    return decodersByType.computeIfAbsent(branches.get(0).type(), type -> Decoder.of(where, isLocal));
+    return decodersByType.computeIfAbsent(
+        branches.get(0).type(), type -> Decoder.of(where, isLocal));
   }
 
   boolean hasResets() {

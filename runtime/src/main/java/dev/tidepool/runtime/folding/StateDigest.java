@@ -47,6 +47,14 @@ public final class StateDigest {
           .map(name -> "java.util." + name)
           .toList();
 
+  private static final ClassValue<Boolean> IS_PLAIN =
+      new ClassValue<>() {
+        @Override
+        protected Boolean computeValue(Class<?> type) {
+          return PLAIN_CONTAINERS.stream().anyMatch(type.getName()::startsWith);
+        }
+      };
+
   private record Slot(Field field, boolean hasImmutableElements) {}
 
   private record Part(@Nullable Object value, long path) {}
@@ -54,7 +62,7 @@ public final class StateDigest {
   private final boolean byValue;
   private final Set<Object> visited;
   // A stack of its own, since a state may be a chain a million links long.
-  private final Deque<Part> parts = new ArrayDeque<>();
+  private final Deque<Part> parts = new ArrayDeque<>(0);
   private long digest;
 
   private StateDigest(boolean byValue, Set<Object> visited) {
@@ -98,6 +106,12 @@ public final class StateDigest {
     }
   }
 
+  static List<@Nullable Object> fieldValuesOf(Object owner) {
+    var values = new ArrayList<@Nullable Object>();
+    for (Slot slot : SLOTS.get(owner.getClass())) values.add(read(slot.field, owner));
+    return values;
+  }
+
   private static long digest(Object state, boolean byValue) {
     return new StateDigest(byValue, Collections.newSetFromMap(new IdentityHashMap<>(4)))
         .walk(state);
@@ -114,7 +128,7 @@ public final class StateDigest {
     if (value == null) digest += mix(path, 0);
     else if (Immutability.isScalar(value.getClass()))
       digest += mix(mix(path, kindOf(value)), scalarHash(value));
-    else if (!byValue && Immutability.isImmutable(value.getClass()))
+    else if (!byValue && FrozenValues.isFrozen(value))
       digest += mix(path, System.identityHashCode(value));
     else parts.push(new Part(value, path));
   }
@@ -183,8 +197,7 @@ public final class StateDigest {
     if (container instanceof SortedMap<?, ?> map) comparator = map.comparator();
     if (container instanceof SortedSet<?> set) comparator = set.comparator();
     if (container instanceof PriorityQueue<?> queue) comparator = queue.comparator();
-    String name = container.getClass().getName();
-    boolean plain = PLAIN_CONTAINERS.stream().anyMatch(name::startsWith);
+    boolean plain = IS_PLAIN.get(container.getClass());
     return mix(plain ? 1 : kindOf(container), comparator == null ? 0 : kindOf(comparator));
   }
 

@@ -14,6 +14,7 @@ import dev.tidepool.runtime.log.StoredEvent;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Executor;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -72,13 +73,14 @@ public final class Timeline<S, E> {
     return lastSettled == null ? null : lastSettled.next();
   }
 
-  /** The checkpoints and then the head, oldest first. */
-  public List<Progress<S>> milestones() {
+  /** A choice among the checkpoints and then the head, oldest first. */
+  public List<Progress<S>> milestones(UnaryOperator<List<Progress<S>>> choose) {
     var all = new ArrayList<>(checkpoints.oldestFirst());
     all.removeIf(checkpoint -> checkpoint.steps() == head.steps());
     all.add(head());
-    all.forEach(milestone -> milestone.checkIntact(subject.species()));
-    return all;
+    List<Progress<S>> chosen = choose.apply(all);
+    chosen.forEach(milestone -> milestone.checkIntact(subject.species()));
+    return chosen;
   }
 
   /** Starts from saved milestones. The first advance rolls back any that late events outdated. */

@@ -5,7 +5,6 @@ import dev.tidepool.Selection;
 import dev.tidepool.runtime.log.Cover;
 import dev.tidepool.runtime.log.StoredEvent;
 import java.util.ArrayList;
-import org.agrona.collections.Object2ObjectHashMap;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -13,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
+import org.agrona.collections.Object2ObjectHashMap;
 
 /** An index from tags to routes, so that a commit costs what it matches and not what exists. */
 public final class Router {

@@ -114,7 +114,7 @@ public final class Snapshots<S, E> {
 
   public void save(Timeline<S, E> timeline) {
     String id = timeline.subject().id();
-    List<Progress<S>> milestones = thinned(timeline.milestones());
+    List<Progress<S>> milestones = timeline.milestones(Snapshots::thinned);
     if (milestones.isEmpty()) return;
     if (!settings.opaque().isEmpty()) {
       warnOnce(

@@ -14,7 +14,6 @@ final class Clients<S> extends Followers<S> {
   // Most twins have no request open, and there may be millions of twins.
   private @Nullable Deque<Question<S, ?>> questions;
   private @Nullable Deque<CommandRequest<S>> commands;
-  
 
   private @Nullable TwinFailedException hang;
   private boolean used = true;
@@ -34,7 +33,7 @@ final class Clients<S> extends Followers<S> {
       return true;
     }
     request.joinQueue(this);
-    
+
     return true;
   }
 

@@ -65,7 +65,7 @@ final class LiveTwin<S, E> extends Route
   private long lastShownAt = NEVER;
   private boolean travelledSinceShown;
   private boolean broken;
-  
+
   private volatile boolean awaitsMending;
 
   /** An advance that is under way. */

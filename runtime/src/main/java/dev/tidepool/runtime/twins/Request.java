@@ -19,8 +19,6 @@ abstract sealed class Request<S, T> permits Question, CommandRequest {
 
   abstract void joinQueue(Clients<S> clients);
 
-  
-
   final CompletableFuture<T> reply() {
     return reply;
   }

@@ -1,10 +1,5 @@
 package dev.tidepool.runtime.twins;
 
-import java.util.ArrayList;
-import java.util.Collections;
-
-import java.util.concurrent.Semaphore;
-
 import dev.tidepool.Event;
 import dev.tidepool.Fish;
 import dev.tidepool.FishType;
@@ -20,14 +15,17 @@ import dev.tidepool.runtime.folding.Skips;
 import dev.tidepool.runtime.folding.Species;
 import dev.tidepool.runtime.folding.Subject;
 import dev.tidepool.runtime.snapshots.Snapshots;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
-import org.agrona.collections.Object2ObjectHashMap;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Semaphore;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import org.agrona.collections.Object2ObjectHashMap;
 
 /** The awake twins of one fish. It wakes them when they are wanted. */
 public final class TwinRegistry<S, E> implements Twins<S> {
@@ -39,7 +37,8 @@ public final class TwinRegistry<S, E> implements Twins<S> {
   private final Species<S, E> species;
   private final Snapshots<S, E> snapshots;
   // This kind of map takes no object for an entry.
-  private final Map<String, LiveTwin<S, E>> awake = Collections.synchronizedMap(new Object2ObjectHashMap<>());
+  private final Map<String, LiveTwin<S, E>> awake =
+      Collections.synchronizedMap(new Object2ObjectHashMap<>());
   private final Set<LiveTwin<S, E>> fallingAsleep = ConcurrentHashMap.newKeySet();
 
   private final Semaphore pausedReads = new Semaphore(MAX_PAUSED_READS);

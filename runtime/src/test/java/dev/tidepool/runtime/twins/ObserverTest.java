@@ -4,8 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.entry;
 
 import dev.tidepool.Metadata;
+import dev.tidepool.Subscription;
 import dev.tidepool.TimeTravel;
 import dev.tidepool.Twin;
+import dev.tidepool.Twins;
+import dev.tidepool.Where;
 import dev.tidepool.runtime.fixtures.Device;
 import dev.tidepool.runtime.fixtures.Eventually;
 import dev.tidepool.runtime.fixtures.Ledger;
@@ -18,13 +21,17 @@ import dev.tidepool.runtime.fixtures.ShuffledHost;
 import dev.tidepool.runtime.log.EventLog;
 import dev.tidepool.runtime.pond.Node;
 import dev.tidepool.runtime.store.MemoryBlockStore;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -109,6 +116,61 @@ class ObserverTest extends PondFixture {
     assertThat(reports.awaitLast(report -> report.after().balance() == 1_100).late())
         .hasSize(1_100 - 1_024);
     assertThat(reports.seen).hasSize(1_025);
+  }
+
+  @Test
+  void observersThatComeAndGoInAnyOrderLeaveTheOthersServed() {
+    var host = new ShuffledHost(new Random(3), new HashMap<>());
+    var node =
+        new Node(host, EventLog.open(new MemoryBlockStore(), host.random()), Settings.DEFAULTS);
+    Twin<Account> twin = node.register(new Ledger()).spawn("a");
+    var random = new Random(5);
+    var open = new ArrayList<Map.Entry<Subscription, AtomicInteger>>();
+    int paid = 0;
+
+    for (int step = 0; step < 2_000; step++) {
+      int choice = random.nextInt(8);
+      if (choice < 4 || open.isEmpty()) {
+        var seen = new AtomicInteger(-1);
+        open.add(Map.entry(twin.observe(account -> seen.set(account.balance())), seen));
+      } else if (choice < 7) {
+        open.remove(random.nextInt(open.size())).getKey().close();
+      } else {
+        var unused = node.publish(entry("a", new Paid(1)));
+        paid++;
+      }
+      host.runSome(random.nextInt(4));
+      if (step % 10 != 0) continue;
+      host.runAll();
+      assertThat(
+              open.stream()
+                  .map(observer -> observer.getValue().get())
+                  .filter(Predicate.not(Integer.valueOf(paid)::equals)))
+          .isEmpty();
+    }
+  }
+
+  @Test
+  void t7_manyTwinsThatWakeAtOnceOnALongLogEachFoldAllOfItOnce() {
+    var host = new ShuffledHost(new Random(7), new HashMap<>());
+    var node =
+        new Node(host, EventLog.open(new MemoryBlockStore(), host.random()), Settings.DEFAULTS);
+    node.publish(IntStream.range(0, 17_000).mapToObj(i -> entry("all", new Paid(i % 7))).toList())
+        .join();
+    var fish =
+        new Ledger() {
+          @Override
+          public Where<Entry> where(String id) {
+            return ACCOUNT;
+          }
+        };
+    Twins<Account> twins = node.register(fish);
+    Account alone = twins.spawn("alone").state().join();
+
+    var states = IntStream.range(0, 24).mapToObj(i -> twins.spawn("twin" + i).state()).toList();
+
+    assertThat(states).extracting(CompletableFuture::join).containsOnly(alone);
+    assertThat(fish.calls).hasValue(25 * 17_000);
   }
 
   @Test
