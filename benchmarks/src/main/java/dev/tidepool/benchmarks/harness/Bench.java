@@ -59,23 +59,31 @@ public final class Bench implements AutoCloseable {
     return figures.median();
   }
 
-  /** A race for the most events a second. */
+  /** A race for the most events a second, after a warm-up. */
   public List<Result> race(String variant, Target target, Round tidepool, Peer... peers)
       throws Exception {
-    return race(variant, Result.Unit.EVENTS_PER_SECOND, target, tidepool, peers);
+    warmUp(tidepool);
+    for (Peer peer : peers) {
+      if (peer.round().isPresent()) warmUp(peer.round().get());
+    }
+    return raceCold(variant, Result.Unit.EVENTS_PER_SECOND, target, tidepool, peers);
+  }
+
+  private void warmUp(Round round) throws Exception {
+    WarmUp.of(round, options.quick ? 0.25 : 0.1, Duration.ofSeconds(size(8, 5)));
   }
 
   /**
    * Gives a row per peer, with the medians of their figures. The contenders take turns, so that a
-   * busy spell of the machine falls on all of them.
+   * busy spell of the machine falls on all of them. It suits rounds that each start a process.
    */
-  public List<Result> race(
+  public List<Result> raceCold(
       String variant, Result.Unit unit, Target target, Round tidepool, Peer... peers)
       throws Exception {
     var figures = new LinkedHashMap<Round, Samples>();
     figures.put(tidepool, new Samples());
     for (Peer peer : peers) peer.round().ifPresent(round -> figures.put(round, new Samples()));
-    for (Round round : figures.keySet()) WarmUp.of(round, Duration.ofSeconds(size(8, 5)));
+
     for (int i = 0; i < rounds(); i++) {
       for (Map.Entry<Round, Samples> contender : figures.entrySet()) {
         // Nobody pays for the garbage of the one before.

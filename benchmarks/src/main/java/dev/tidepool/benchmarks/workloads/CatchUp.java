@@ -5,20 +5,25 @@ import dev.tidepool.benchmarks.factory.Batches;
 import dev.tidepool.benchmarks.factory.Factory;
 import dev.tidepool.benchmarks.factory.FactoryEvent.Machined;
 import dev.tidepool.benchmarks.factory.Tally;
-import dev.tidepool.benchmarks.factory.Watch;
 import dev.tidepool.benchmarks.harness.Bench;
 import dev.tidepool.benchmarks.harness.Check;
 import dev.tidepool.benchmarks.harness.Child;
+import dev.tidepool.benchmarks.harness.Peer;
 import dev.tidepool.benchmarks.harness.Result;
 import dev.tidepool.benchmarks.harness.Stopwatch;
 import dev.tidepool.benchmarks.harness.Target;
 import dev.tidepool.benchmarks.harness.Workload;
 import dev.tidepool.benchmarks.peers.Nats;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 
 /** A new process takes in all that another holds. */
 public final class CatchUp implements Workload {
+  /** Also in a quick run: with fewer, a new JVM would spend most of the time compiling. */
+  private static final int EVENTS = 1_000_000;
+
   @Override
   public String name() {
     return "catch-up";
@@ -26,40 +31,42 @@ public final class CatchUp implements Workload {
 
   @Override
   public List<Result> run(Bench bench) throws Exception {
-    List<Machined> events = new Factory().events(bench.size(1_000_000, 200_000));
-    return bench.race(
-        String.format(Locale.ROOT, "%,d events", events.size()),
-        Target.times(3),
-        () -> tidepool(bench, events),
-        Nats.peer(bench, () -> nats(bench, events)));
-  }
-
-  private static double tidepool(Bench bench, List<Machined> events) throws Exception {
-    try (Hub hub = Hub.open(bench)) {
+    List<Machined> events = new Factory().events(EVENTS);
+    Tally expected = Tally.of(events);
+    try (Hub hub = Hub.open(bench);
+        Nats source = Nats.isInstalled(bench) ? Nats.source(bench.newFolder()) : null) {
       Batches.publish(hub.pond(), events);
-      try (Child newcomer = hub.invite(Newcomer.class, bench.newFolder(), events.size())) {
-        double rate = newcomer.nextAnswer(Double.class);
-        Check.equal("The new node's log", newcomer.nextAnswer(Tally.class), Tally.of(events));
-        return rate;
-      }
+      if (source != null) source.publishInBatches(events);
+      return bench.raceCold(
+          String.format(Locale.ROOT, "%,d events", EVENTS),
+          Result.Unit.EVENTS_PER_SECOND,
+          Target.times(3),
+          () -> tidepool(hub, bench.newFolder(), expected),
+          new Peer(
+              Nats.NAME,
+              Optional.ofNullable(source).map(server -> () -> nats(server, bench.newFolder()))));
     }
   }
 
-  private static double nats(Bench bench, List<Machined> events) throws Exception {
-    try (Nats source = Nats.source(bench.newFolder())) {
-      source.publishInBatches(events);
-      try (Nats leaf = source.leaf(bench.newFolder())) {
-        double rate =
-            Stopwatch.perSecond(
-                events.size(),
-                () -> {
-                  leaf.mirror();
-                  Check.until("the mirror to fill", () -> leaf.storedEvents() >= events.size());
-                });
-        var watch = new Watch();
-        Nats.fold(leaf.address(), watch, () -> watch.await(Tally.of(events)));
-        return rate;
-      }
+  private static double tidepool(Hub hub, Path folder, Tally expected) throws Exception {
+    try (Child newcomer = hub.invite(Newcomer.class, folder, EVENTS)) {
+      double rate = newcomer.nextAnswer(Double.class);
+      Check.equal("The new node's log", newcomer.nextAnswer(Tally.class), expected);
+      return rate;
+    }
+  }
+
+  private static double nats(Nats source, Path folder) throws Exception {
+    try (Nats leaf = source.leaf(folder)) {
+      double rate =
+          Stopwatch.perSecond(
+              EVENTS,
+              () -> {
+                leaf.mirror();
+                Check.until("the mirror to fill", () -> leaf.storedEvents() >= EVENTS);
+              });
+      Check.equal("The length of NATS's mirror", leaf.storedEvents(), (long) EVENTS);
+      return rate;
     }
   }
 

@@ -43,8 +43,9 @@ public final class LiveTwins implements Workload {
 
   @Override
   public List<Result> run(Bench bench) throws Exception {
-    int count = bench.size(10_000, 3_000);
-    List<Machined> events = new Factory().finish(count);
+    int count = 10_000;
+    // Akka syncs for each event, so its rate is the same for the first few as for all.
+    List<Machined> events = new Factory().events(bench.size(40_000, 10_000));
     List<Result> few;
     try (ActyxPond pond = ActyxPond.with(new Factory().finish(POND_FISH), bench)) {
       few =

@@ -60,7 +60,7 @@ public final class SmallDevice implements Workload {
       bench.note("The small device is left out, because only Linux tells its resident memory.");
       return List.of();
     }
-    int size = bench.size(10_000_000, 500_000);
+    int size = bench.size(10_000_000, 200_000);
     String keyFile = Hub.newKeyFile(bench).toString();
     try (Child author =
         Child.java(

@@ -44,7 +44,7 @@ public final class Start implements Workload {
           });
     }
     Path empty = bench.newFolder();
-    return bench.race(
+    return bench.raceCold(
         String.format(Locale.ROOT, "%,d events", size),
         Result.Unit.MILLISECONDS,
         Target.times(1 / 1.5),

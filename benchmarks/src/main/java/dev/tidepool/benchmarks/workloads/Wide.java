@@ -6,11 +6,9 @@ import dev.tidepool.benchmarks.harness.Result;
 import dev.tidepool.benchmarks.harness.Round;
 import dev.tidepool.benchmarks.harness.Samples;
 import dev.tidepool.benchmarks.harness.Target;
-import dev.tidepool.benchmarks.harness.WarmUp;
 import dev.tidepool.benchmarks.harness.Workload;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -44,7 +42,7 @@ public final class Wide implements Workload {
   }
 
   private static List<Case> cases(Bench bench) throws IOException {
-    int events = bench.size(30_000, 5_000);
+    int events = bench.size(30_000, 4_000);
     var cases =
         new ArrayList<>(
             List.of(
@@ -76,7 +74,7 @@ public final class Wide implements Workload {
   private static Result measure(Case each, Bench bench) throws Exception {
     Round usual = () -> each.job.eventsPerSecond(bench.newFolder(), each.size);
     Round large = () -> each.job.eventsPerSecond(bench.newFolder(), GROWTH * each.size);
-    WarmUp.of(large, Duration.ofSeconds(1));
+    large.run();
     var usualRates = new Samples();
     var largeRates = new Samples();
     for (int i = 0; i < ROUNDS; i++) {
