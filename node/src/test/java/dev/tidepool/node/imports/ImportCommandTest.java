@@ -133,10 +133,7 @@ class ImportCommandTest extends WithShell {
           .contains("key twice");
     }
     assertThat(
-            shell
-                .node
-                .publish("\"a\"", "[{" + many + "\"n\":1},{" + many + "\"n\":1}]")
-                .status())
+            shell.node.publish("\"a\"", "[{" + many + "\"n\":1},{" + many + "\"n\":1}]").status())
         .isEqualTo(200);
   }
 

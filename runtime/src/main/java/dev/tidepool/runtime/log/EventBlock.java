@@ -28,6 +28,7 @@ public final class EventBlock {
   static final int MAX_HEAP_BYTES = 4 * Pond.MAX_EVENT_BYTES;
 
   private static final int MAX_ROWS = 8_192;
+  private static final int MIN_EVENTS_TO_SHARE = 1_000;
 
   /** Past this, looking for each term costs more than building every event. */
   private static final int MAX_TERMS_TO_FIND = 32;
@@ -47,7 +48,17 @@ public final class EventBlock {
   private final Table[] tables;
 
   public static List<EventBlock> pack(List<StoredEvent> events) {
-    return Cutter.cut(events, WEIGHT).stream().map(EventBlock::of).toList();
+    return ofEach(Cutter.cut(events, WEIGHT));
+  }
+
+  /** Packing is half of the writer's work, so other cores take a share of a large job. */
+  static List<EventBlock> ofEach(List<List<StoredEvent>> parts) {
+    int events = 0;
+    for (List<StoredEvent> part : parts) events += part.size();
+    if (events >= MIN_EVENTS_TO_SHARE) return parts.parallelStream().map(EventBlock::of).toList();
+    var blocks = new ArrayList<EventBlock>(parts.size());
+    for (List<StoredEvent> part : parts) blocks.add(of(part));
+    return blocks;
   }
 
   /** For one of the parts that a {@link Cutter} gives. */

@@ -6,6 +6,7 @@ import dev.tidepool.runtime.bytes.ByteReader;
 import dev.tidepool.runtime.bytes.ByteWriter;
 import dev.tidepool.runtime.store.BlockStore;
 import dev.tidepool.runtime.store.BlockStore.Shelf;
+import dev.tidepool.runtime.store.StorageException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -16,6 +17,7 @@ import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.Consumer;
 import java.util.function.ToLongFunction;
 import java.util.random.RandomGenerator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,6 +43,11 @@ public final class EventLog {
   private final Map<Long, ImportProgress> stagedImports = new HashMap<>();
   private final List<Runnable> stagedRows = new ArrayList<>();
   private @Nullable NewSegment stagedSegment;
+
+  /** What readers have been shown, and is yet to be stored. */
+  private final List<PlacedBlock> unstored = new ArrayList<>();
+
+  private final List<String> unstoredSharedKeys = new ArrayList<>();
 
   public static EventLog open(BlockStore store, RandomGenerator random) {
     return open(store, random, DEFAULT_TAIL_BYTES);
@@ -88,7 +95,7 @@ public final class EventLog {
     return identity().stream();
   }
 
-  /** All committed events, as of now. */
+  /** All events, as of now. Peers' newest may still be on their way to the disk. */
   public LogView view() {
     return view;
   }
@@ -225,36 +232,71 @@ public final class EventLog {
   }
 
   /**
-   * Stores the staged events and shows them to readers. After a failure, call {@link #abandon}.
-   *
-   * @param syncs false if the caller syncs afterwards
-   * @return null if there were no events
+   * Shows the staged events to readers before they are stored. They then stay, and each commit
+   * tries to store them until one succeeds.
    */
-  @Nullable Commit commit(boolean syncs) {
-    long start = view.end();
+  @Nullable Commit show() {
+    List<PlacedBlock> blocks = view.tail().packer().blocksFrom(view.end());
+    unstored.addAll(blocks);
+    unstoredSharedKeys.addAll(stagedSharedKeys);
+    Commit shown = commitOf(blocks);
+    moveTo(staged(), shown);
+    return shown;
+  }
+
+  boolean isAllStored() {
+    return unstored.isEmpty();
+  }
+
+  /** The events that a commit has newly shown to readers, and those that it has stored. */
+  record Outcome(@Nullable Commit shown, @Nullable Commit stored) {}
+
+  /** Syncs the staged events and shows them to readers. After a failure, call {@link #abandon}. */
+  Outcome commit() {
     NewSegment whole = stagedSegment;
-    boolean hasEvents = whole != null || view.tail().end() > start;
-    if (!hasEvents && stagedImports.isEmpty() && stagedRows.isEmpty()) return null;
-    putBesideEvents(start, hasEvents);
+    List<PlacedBlock> fresh =
+        whole != null ? whole.blocks() : view.tail().packer().blocksFrom(view.end());
+    var blocks = new ArrayList<>(unstored);
+    blocks.addAll(fresh);
+    if (blocks.isEmpty() && stagedImports.isEmpty() && stagedRows.isEmpty())
+      return new Outcome(null, null);
+    putBesideEvents(blocks);
+    if (whole == null) tailRows.put(view.tail(), blocks);
     LogView next = whole == null ? staged() : view.with(shared.archive().write(whole));
-    Commit commit =
-        whole != null ? whole.asCommit() : hasEvents ? tailRows.put(view.tail(), start) : null;
-    if (syncs) shelves.sync();
-    else shelves.commit();
+    shelves.sync();
+    Commit stored = whole != null ? whole.asCommit() : commitOf(blocks);
+    Commit shown = isAllStored() ? stored : commitOf(fresh);
+    moveTo(next, shown);
+    unstored.clear();
+    unstoredSharedKeys.clear();
+    return new Outcome(shown, stored);
+  }
+
+  private @Nullable Commit commitOf(List<PlacedBlock> blocks) {
+    return blocks.isEmpty() ? null : view.tail().asCommit(blocks);
+  }
+
+  private void moveTo(LogView next, @Nullable Commit news) {
     shared.sharedKeys().addAll(stagedSharedKeys);
     synchronized (this) {
       view = next;
-      if (commit != null)
-        commit.ends().forEach(grown -> nextOffsets.put(grown.stream(), grown.end()));
+      if (news != null) news.ends().forEach(grown -> nextOffsets.put(grown.stream(), grown.end()));
     }
     clearStaged();
-    return commit;
   }
 
-  private void putBesideEvents(long start, boolean hasEvents) {
-    if (hasEvents && start == runStart) put(Shelf.RUNS, start, out -> out.writeNumber(runId));
-    if (!stagedSharedKeys.isEmpty())
-      put(Shelf.SHARED_KEYS, start, out -> stagedSharedKeys.forEach(out::writeText));
+  private void putBesideEvents(List<PlacedBlock> blocks) {
+    long start = blocks.isEmpty() ? view.end() : blocks.get(0).extent().start();
+    if (!blocks.isEmpty() && start == runStart)
+      put(Shelf.RUNS, start, out -> out.writeNumber(runId));
+    if (!unstoredSharedKeys.isEmpty() || !stagedSharedKeys.isEmpty()) {
+      put(
+          Shelf.SHARED_KEYS,
+          start,
+          out ->
+              Stream.concat(unstoredSharedKeys.stream(), stagedSharedKeys.stream())
+                  .forEach(out::writeText));
+    }
     stagedImports.forEach((id, progress) -> put(Shelf.IMPORTS, id, progress::writeTo));
     stagedRows.forEach(Runnable::run);
   }
@@ -280,6 +322,7 @@ public final class EventLog {
   }
 
   void sealTail() {
+    if (!isAllStored()) throw new StorageException("Its newest events have yet to be stored.");
     var segments = new ArrayList<>(view.segments());
     tailRows.seal(view.tail(), segments);
     view = new LogView(shared, List.copyOf(segments), view.tail().afresh(view.end()), view.end());

@@ -36,6 +36,8 @@ public final class LogWriter implements AutoCloseable {
   /** So many of a peer's blocks are best received at once. */
   public static final int BLOCKS_OF_A_SEGMENT = Segment.MASK_BITS;
 
+  private static final int MAX_SHOWN_AT_ONCE = 64;
+
   /** Past this, a publisher does the committing itself, and so cannot outrun the disk. */
   private static final long MAX_WAITING_BYTES = 4 << 20;
 
@@ -79,7 +81,9 @@ public final class LogWriter implements AutoCloseable {
     stager = new Stager(log, clock);
   }
 
-  /** Hears of each commit as soon as readers see it, which for peers' events is before its sync. */
+  /**
+   * Hears of each commit as soon as readers see it, which for peers' events may be before its sync.
+   */
   public void onShown(Listener listener) {
     earlyListeners.add(listener);
   }
@@ -142,13 +146,16 @@ public final class LogWriter implements AutoCloseable {
    * whatever follows a gap in its stream. The caller bounds how much it has waiting.
    */
   public CompletableFuture<@Nullable Void> receive(List<StoredEvent> events) {
-    return submitReceived(() -> stager.stageReceived(events), false);
+    Runnable stage = () -> stager.stageReceived(events);
+    if (events.size() <= MAX_SHOWN_AT_ONCE) showAtOnce(stage);
+    return submitReceived(stage, false);
   }
 
   /** The same for events that have come in blocks, which are then stored as they are. */
   public CompletableFuture<@Nullable Void> receiveBlocks(List<EventBlock> blocks) {
-    return submitReceived(
-        () -> stager.stageBlocks(blocks), blocks.size() >= Stager.MIN_BLOCKS_OF_A_SEGMENT);
+    Runnable stage = () -> stager.stageBlocks(blocks);
+    if (blocks.size() == 1 && blocks.get(0).size() <= MAX_SHOWN_AT_ONCE) showAtOnce(stage);
+    return submitReceived(stage, blocks.size() >= Stager.MIN_BLOCKS_OF_A_SEGMENT);
   }
 
   /** Replaces a small row beside the events, such as a cursor, as part of the next commit. */
@@ -220,6 +227,26 @@ public final class LogWriter implements AutoCloseable {
     return result;
   }
 
+  /**
+   * A peer's events are safe on their author's disk, so twins need wait neither for the writer's
+   * thread nor for its sync. The job that follows finds them to be repeats, and stores them.
+   */
+  private void showAtOnce(Runnable stage) {
+    if (refusal != null
+        || !waiting.isEmpty()
+        || committing.isHeldByCurrentThread()
+        || !committing.tryLock()) return;
+    try {
+      if (closed) return;
+      stage.run();
+      tell(earlyListeners, log.show());
+    } catch (RuntimeException e) { // The job will meet the same error, and report it.
+      log.abandon();
+    } finally {
+      committing.unlock();
+    }
+  }
+
   private CompletableFuture<@Nullable Void> submitReceived(Runnable stage, boolean goesAlone) {
     var job =
         new Job<@Nullable Void>(
@@ -228,7 +255,7 @@ public final class LogWriter implements AutoCloseable {
               stage.run();
               return null;
             });
-    job.isSafeElsewhere = true;
+
     job.goesAlone = goesAlone;
     return submit(job);
   }
@@ -269,27 +296,24 @@ public final class LogWriter implements AutoCloseable {
 
   private boolean commitWaiting() {
     var jobs = new ArrayList<Job<?>>();
-    Commit events;
-    boolean syncsFirst = false;
+    EventLog.Outcome outcome;
     try {
       for (Job<?> job; (job = takeNext(jobs)) != null; ) {
         jobs.add(job);
         waitingBytes.addAndGet(-job.bytes);
         job.stage();
-        syncsFirst |= !job.isSafeElsewhere;
       }
-      events = log.commit(syncsFirst);
+      outcome = log.commit();
     } catch (RuntimeException | Error e) {
       log.abandon();
       fail(jobs, e);
       return false;
     }
     try {
-      if (events == null) return false;
+      if (outcome.stored() == null) return false;
       refusal = null;
-      tell(earlyListeners, events);
-      if (!syncsFirst) syncShown(jobs);
-      tell(listeners, events);
+      tell(earlyListeners, outcome.shown());
+      tell(listeners, outcome.stored());
       return true;
     } finally {
       jobs.forEach(Job::succeed);
@@ -305,16 +329,8 @@ public final class LogWriter implements AutoCloseable {
     return waiting.remove(next) ? next : null;
   }
 
-  /** If it fails, the events stay in the log, and the next commit syncs them or fails too. */
-  private void syncShown(List<Job<?>> jobs) {
-    try {
-      log.shelves().sync();
-    } catch (StorageException e) {
-      fail(jobs, e);
-    }
-  }
-
-  private static void tell(List<Listener> audience, Commit events) {
+  private static void tell(List<Listener> audience, @Nullable Commit events) {
+    if (events == null) return;
     for (Listener listener : audience) listener.committed(events.start(), events);
   }
 
@@ -332,9 +348,6 @@ public final class LogWriter implements AutoCloseable {
     final CompletableFuture<T> future = new CompletableFuture<>();
     private final Supplier<T> staging;
     private @Nullable T result;
-
-    /** Its events are on their author's disk, so twins need not wait for this node's sync. */
-    boolean isSafeElsewhere;
 
     /** It shares its commit with no other job. */
     boolean goesAlone;

@@ -9,6 +9,8 @@ record PlacedBlock(Extent extent, Manifest manifest, EventBlock block) {
   }
 
   static Extent extentOf(List<PlacedBlock> neighbours) {
-    return neighbours.stream().map(PlacedBlock::extent).reduce(Extent::joinedWith).orElseThrow();
+    Extent whole = neighbours.get(0).extent;
+    for (PlacedBlock block : neighbours) whole = whole.joinedWith(block.extent);
+    return whole;
   }
 }

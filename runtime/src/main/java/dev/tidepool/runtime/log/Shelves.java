@@ -56,10 +56,6 @@ final class Shelves {
     store.clear(shelf);
   }
 
-  void commit() {
-    store.commit();
-  }
-
   void sync() {
     store.sync();
   }

@@ -139,7 +139,7 @@ final class Stager {
 
   /** Many blocks that go on just where their streams stand become a segment, and stay packed. */
   void stageBlocks(List<EventBlock> blocks) {
-    if (blocks.size() >= MIN_BLOCKS_OF_A_SEGMENT && areAllNext(blocks)) {
+    if (blocks.size() >= MIN_BLOCKS_OF_A_SEGMENT && log.isAllStored() && areAllNext(blocks)) {
       stageSegment(blocks);
       return;
     }

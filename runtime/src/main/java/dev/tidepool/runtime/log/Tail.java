@@ -35,6 +35,11 @@ final class Tail {
     return new Tail(newStart, blockWeight);
   }
 
+  Commit asCommit(List<PlacedBlock> blocks) {
+    Extent extent = PlacedBlock.extentOf(blocks);
+    return new Commit(blocks, () -> events(extent.start(), extent.end()));
+  }
+
   Packer packer() {
     return packer;
   }

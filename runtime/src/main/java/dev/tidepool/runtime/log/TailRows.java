@@ -29,9 +29,7 @@ final class TailRows {
     this.archive = archive;
   }
 
-  /** Writes the tail's events from a position on. */
-  Commit put(Tail tail, long from) {
-    List<PlacedBlock> blocks = tail.packer().blocksFrom(from);
+  void put(Tail tail, List<PlacedBlock> blocks) {
     for (PlacedBlock block : blocks) {
       Extent extent = block.extent();
       var summary = new ByteWriter(256);
@@ -41,7 +39,6 @@ final class TailRows {
       shelves.put(Shelf.TAIL, 2 * extent.start(), block.block().bytes());
       shelves.put(Shelf.TAIL, 2 * extent.start() + 1, summary.toBytes());
     }
-    return new Commit(blocks, () -> tail.events(from, PlacedBlock.extentOf(blocks).end()));
   }
 
   /** It serves only while the block is damaged, so its size is a guess. */
@@ -72,6 +69,8 @@ final class TailRows {
         EventBlock block = EventBlock.decode(events);
         block.events().forEach(tail::add);
         tail.packer().offer(block);
+        // As after its commit, so that a small block is packed anew with its neighbours.
+        tail.packer().blocksFrom(tail.end() - block.size());
         lacksSummary |= summary == null;
       } else if (summary != null) {
         if (!tail.isEmpty()) segments.add(archive.write(NewSegment.of(tail)));

@@ -23,6 +23,8 @@ final class Intake {
   /** On a link that is slower than this, the writer has time to spare anyway. */
   private static final long GATHER_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
 
+  private static final long RETRY_NANOS = TimeUnit.SECONDS.toNanos(1);
+
   private static final class Load {
     final Peer from;
     final long dueNanos;
@@ -35,13 +37,14 @@ final class Intake {
     }
   }
 
-  private record Storing(Load load, CompletableFuture<?> done) {}
+  private record Storing(@Nullable Load load, CompletableFuture<?> done) {}
 
   private final LogWriter writer;
   private final Runnable wake;
   private final Map<Peer, Load> gathering = new LinkedHashMap<>();
   private final Queue<Storing> storing = new ArrayDeque<>();
   private long unstoredBytes;
+  private long retryAtNanos = Channel.NEVER;
 
   Intake(LogWriter writer, Runnable wake) {
     this.writer = writer;
@@ -68,21 +71,34 @@ final class Intake {
   }
 
   long deadlineNanos() {
+    return Math.min(retryAtNanos, firstDueNanos());
+  }
+
+  private long firstDueNanos() {
     return gathering.isEmpty() ? Channel.NEVER : gathering.values().iterator().next().dueNanos;
   }
 
   /** Takes note of what the writer has finished. Returns why it refused some, or null. */
   @Nullable Throwable collect(long nowNanos) {
-    while (deadlineNanos() <= nowNanos) handOver(gathering.values().iterator().next());
+    while (firstDueNanos() <= nowNanos) handOver(gathering.values().iterator().next());
+    if (nowNanos >= retryAtNanos) {
+      retryAtNanos = Channel.NEVER;
+      // Events that twins were shown are not asked for again. Any commit stores them.
+      await(null, writer.receive(List.of()));
+    }
     Throwable failure = null;
     while (!storing.isEmpty() && storing.element().done().isDone()) {
       Storing stored = storing.remove();
-      stored.load().from.unstored--;
-      unstoredBytes -= stored.load().bytes;
+      Load load = stored.load();
+      if (load != null) {
+        load.from.unstored--;
+        unstoredBytes -= load.bytes;
+      }
       try {
         stored.done().join();
       } catch (CompletionException e) {
         failure = e.getCause();
+        retryAtNanos = nowNanos + RETRY_NANOS;
       }
     }
     return failure;
@@ -90,7 +106,10 @@ final class Intake {
 
   private void handOver(Load load) {
     gathering.remove(load.from);
-    CompletableFuture<?> done = writer.receiveBlocks(load.blocks);
+    await(load, writer.receiveBlocks(load.blocks));
+  }
+
+  private void await(@Nullable Load load, CompletableFuture<?> done) {
     storing.add(new Storing(load, done));
     var unused = done.whenComplete((stored, failure) -> wake.run());
   }

@@ -38,7 +38,9 @@ sealed interface Message {
   /** Whole batches, in the order in which they reached the sender. */
   record Events(List<EventBlock> blocks) implements Message {
     long count() {
-      return blocks.stream().mapToLong(EventBlock::size).sum();
+      long count = 0;
+      for (EventBlock block : blocks) count += block.size();
+      return count;
     }
 
     /** Of two ends of one stream, the later is the longer. */

@@ -47,7 +47,7 @@ final class Parcel {
   }
 
   List<EventBlock> blocks() {
-    blocks.addAll(EventBlock.pack(loose));
+    if (!loose.isEmpty()) blocks.addAll(EventBlock.pack(loose));
     loose.clear();
     return blocks;
   }

@@ -318,8 +318,9 @@ public final class Replicator implements Transport.Listener, Transport.Directory
       if (end.end() > peer.endOf(end.stream())) peer.noteHeld(end);
       sent.put(end.stream(), end.end());
     }
-    boolean moreToCome =
-        sent.entrySet().stream().anyMatch(end -> end.getValue() < peer.endOf(end.getKey()));
+    boolean moreToCome = false;
+    for (Map.Entry<String, Long> end : sent.entrySet())
+      moreToCome |= end.getValue() < peer.endOf(end.getKey());
     intake.store(peer, events.blocks(), moreToCome, nowNanos);
   }
 

@@ -6,8 +6,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Numbered blocks of bytes on a few shelves. One thread at a time changes it, and any may read.
- * Changes take effect together at the next {@link #commit} or {@link #sync}. If that fails with a
- * {@link StorageException}, they are dropped.
+ * Changes take effect together at the next {@link #sync}. If that fails with a {@link
+ * StorageException}, they are dropped.
  */
 public interface BlockStore extends AutoCloseable {
   enum Shelf {
@@ -59,10 +59,7 @@ public interface BlockStore extends AutoCloseable {
 
   void clear(Shelf shelf);
 
-  /** Lets the changes take effect, although a power cut may undo them until the next sync. */
-  void commit();
-
-  /** Commits, and returns once all changes would survive a power cut. */
+  /** Returns once the changes would survive a power cut. */
   void sync();
 
   @Override

@@ -1,13 +1,10 @@
 package dev.tidepool.runtime.store;
 
 import dev.tidepool.runtime.store.BlockStore.Shelf;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
-import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import java.util.random.RandomGenerator;
@@ -19,11 +16,9 @@ import org.jspecify.annotations.Nullable;
  * rot.
  */
 public final class MemoryBlockStore implements BlockStore {
-  private final Map<Shelf, SortedMap<Long, byte[]>> shelves = new EnumMap<>(Shelf.class);
-  private final List<Runnable> pending = new ArrayList<>();
-  private final Deque<Runnable> undoAtPowerCut = new ArrayDeque<>();
-  private long pendingBytes;
-  private boolean failed;
+  private final Map<Shelf, TreeMap<Long, byte[]>> synced = new EnumMap<>(Shelf.class);
+  private final List<Runnable> unsynced = new ArrayList<>();
+  private long unsyncedBytes;
   private long syncsLeft = Long.MAX_VALUE;
   private long capacity = Long.MAX_VALUE;
 
@@ -37,8 +32,8 @@ public final class MemoryBlockStore implements BlockStore {
   }
 
   /** Flips one bit of one row on these shelves, and returns false if they are empty. */
-  public synchronized boolean flipBit(RandomGenerator random, Shelf... chosen) {
-    List<Map.Entry<Long, byte[]>> rows = rows(chosen);
+  public synchronized boolean flipBit(RandomGenerator random, Shelf... shelves) {
+    List<Map.Entry<Long, byte[]>> rows = rows(shelves);
     if (rows.isEmpty()) return false;
     Map.Entry<Long, byte[]> row = rows.get(random.nextInt(rows.size()));
     // A backup may share the array.
@@ -48,21 +43,15 @@ public final class MemoryBlockStore implements BlockStore {
     return true;
   }
 
-  /**
-   * Lets so many more syncs through. The next fails, and all writing after it, until {@link
-   * #cutPower}.
-   */
+  /** Lets so many more syncs through. Every one after them fails, until {@link #cutPower}. */
   public synchronized void failAfter(long syncs) {
     syncsLeft = syncs;
-    failed = false;
   }
 
   /** Loses what was not synced, and comes back working. */
   public synchronized void cutPower() {
-    dropPending();
-    while (!undoAtPowerCut.isEmpty()) undoAtPowerCut.pop().run();
+    dropUnsynced();
     syncsLeft = Long.MAX_VALUE;
-    failed = false;
   }
 
   @Override
@@ -85,59 +74,43 @@ public final class MemoryBlockStore implements BlockStore {
 
   @Override
   public synchronized void put(Shelf shelf, long key, byte[] block) {
-    pendingBytes += block.length;
-    pending.add(
-        () -> {
-          byte[] before = blocks(shelf).put(key, block);
-          undoAtPowerCut.push(() -> blocks(shelf).compute(key, (unused, now) -> before));
-        });
+    unsyncedBytes += block.length;
+    unsynced.add(() -> blocks(shelf).put(key, block));
   }
 
   @Override
   public synchronized void clear(Shelf shelf) {
-    pending.add(
-        () -> {
-          SortedMap<Long, byte[]> before = blocks(shelf);
-          shelves.remove(shelf);
-          undoAtPowerCut.push(() -> shelves.put(shelf, before));
-        });
-  }
-
-  @Override
-  public synchronized void commit() {
-    try {
-      if (failed) throw new StorageException("The simulated disk has failed.");
-      if (!pending.isEmpty() && capacity < Long.MAX_VALUE && usedBytes() + pendingBytes > capacity)
-        throw new DiskFullException("The simulated disk is full.");
-      pending.forEach(Runnable::run);
-    } finally {
-      dropPending();
-    }
+    unsynced.add(() -> blocks(shelf).clear());
   }
 
   @Override
   public synchronized void sync() {
-    failed |= syncsLeft == 0;
-    commit();
-    syncsLeft--;
-    undoAtPowerCut.clear();
+    try {
+      if (syncsLeft == 0) throw new StorageException("The simulated disk has failed.");
+      if (capacity < Long.MAX_VALUE && usedBytes() + unsyncedBytes > capacity)
+        throw new DiskFullException("The simulated disk is full.");
+      syncsLeft--;
+      unsynced.forEach(Runnable::run);
+    } finally {
+      dropUnsynced();
+    }
   }
 
   @Override
   public synchronized void close() {
-    dropPending();
+    dropUnsynced();
   }
 
-  private void dropPending() {
-    pending.clear();
-    pendingBytes = 0;
+  private void dropUnsynced() {
+    unsynced.clear();
+    unsyncedBytes = 0;
   }
 
-  private List<Map.Entry<Long, byte[]>> rows(Shelf... chosen) {
-    return Stream.of(chosen).flatMap(shelf -> blocks(shelf).entrySet().stream()).toList();
+  private List<Map.Entry<Long, byte[]>> rows(Shelf... shelves) {
+    return Stream.of(shelves).flatMap(shelf -> blocks(shelf).entrySet().stream()).toList();
   }
 
-  private SortedMap<Long, byte[]> blocks(Shelf shelf) {
-    return shelves.computeIfAbsent(shelf, unused -> new TreeMap<>());
+  private Map<Long, byte[]> blocks(Shelf shelf) {
+    return synced.computeIfAbsent(shelf, unused -> new TreeMap<>());
   }
 }

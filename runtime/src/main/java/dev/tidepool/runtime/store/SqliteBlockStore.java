@@ -1,15 +1,11 @@
 package dev.tidepool.runtime.store;
 
 import dev.tidepool.runtime.store.BlockStore.Shelf;
-import java.io.IOException;
-import java.nio.channels.FileChannel;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HashMap;
@@ -33,18 +29,9 @@ public final class SqliteBlockStore implements BlockStore {
   private final Session writer;
   private final Session reader;
   private final List<Change> pending = new ArrayList<>();
-  private Safety safety = Safety.SYNCED;
 
   @SuppressWarnings("ArrayRecordComponent")
   private record Change(String sql, Object... values) {}
-
-  /** Of the commits so far. */
-  private enum Safety {
-    SYNCED,
-    UNSYNCED,
-    /** A sync has failed, and the system will not try those pages again. */
-    DOUBTFUL
-  }
 
   private SqliteBlockStore(Path file, Session writer, Session reader) {
     this.file = file;
@@ -120,25 +107,17 @@ public final class SqliteBlockStore implements BlockStore {
   }
 
   @Override
-  public void commit() {
-    apply(SynchronousMode.NORMAL);
-    safety = Safety.UNSYNCED;
-  }
-
-  @Override
   public void sync() {
-    if (!pending.isEmpty() || safety == Safety.DOUBTFUL) apply(SynchronousMode.FULL);
-    else if (safety == Safety.UNSYNCED) syncJournal();
-    safety = Safety.SYNCED;
-  }
-
-  /** SQLite syncs only with a commit. It holds no lock on this file that closing could release. */
-  private void syncJournal() {
-    try (var journal = FileChannel.open(Path.of(file + "-wal"), StandardOpenOption.WRITE)) {
-      journal.force(false);
-    } catch (IOException e) {
-      safety = Safety.DOUBTFUL;
-      throw new StorageException("Cannot sync %s: %s. Check the disk.".formatted(file, e), e);
+    synchronized (writer) {
+      try {
+        writer.bind("BEGIN IMMEDIATE").executeUpdate();
+        for (Change change : pending) writer.bind(change.sql, change.values).executeUpdate();
+        writer.bind("COMMIT").executeUpdate();
+      } catch (SQLException e) {
+        throw writer.failed("write to", e);
+      } finally {
+        pending.clear();
+      }
     }
   }
 
@@ -166,23 +145,6 @@ public final class SqliteBlockStore implements BlockStore {
     return Objects.requireNonNullElse(row.getBytes(column), new byte[0]);
   }
 
-  private void apply(SynchronousMode syncing) {
-    synchronized (writer) {
-      try {
-        // It copies the journal's pages into the database, and syncs that.
-        if (safety == Safety.DOUBTFUL) writer.run("PRAGMA wal_checkpoint(TRUNCATE)");
-        writer.setSyncing(syncing);
-        writer.bind("BEGIN IMMEDIATE").executeUpdate();
-        for (Change change : pending) writer.bind(change.sql, change.values).executeUpdate();
-        writer.bind("COMMIT").executeUpdate();
-      } catch (SQLException e) {
-        throw writer.failed("write to", e);
-      } finally {
-        pending.clear();
-      }
-    }
-  }
-
   @Override
   public void close() {
     try (writer;
@@ -198,7 +160,7 @@ public final class SqliteBlockStore implements BlockStore {
     private final Path file;
     private final Map<String, PreparedStatement> statements = new HashMap<>();
     private @Nullable Connection connection;
-    private SynchronousMode syncing = SynchronousMode.FULL;
+
     private boolean closed;
 
     Session(Path file) {
@@ -215,20 +177,9 @@ public final class SqliteBlockStore implements BlockStore {
       return statement;
     }
 
-    void setSyncing(SynchronousMode mode) throws SQLException {
-      if (mode != syncing) run("PRAGMA synchronous = " + mode);
-      syncing = mode;
-    }
-
-    void run(String pragma) throws SQLException {
-      try (Statement statement = connection().createStatement()) {
-        statement.execute(pragma);
-      }
-    }
-
     private Connection connection() throws SQLException {
       if (closed) throw new IllegalStateException("The pond is closed.");
-      if (connection == null) connection = Sqlite.connect(file, syncing);
+      if (connection == null) connection = Sqlite.connect(file, SynchronousMode.FULL);
       return connection;
     }
 

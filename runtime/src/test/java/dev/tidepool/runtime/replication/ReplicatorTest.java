@@ -293,11 +293,12 @@ class ReplicatorTest {
     a.publish(1, 10);
     network.runFor(Duration.ofSeconds(10));
     assertThat(link.up).isTrue();
-    assertThat(b.events()).isEmpty();
+    assertThat(b.replicator.missing()).containsValue(1L);
     assertThat(network.problems).anyMatch(problem -> problem.contains("disk is full"));
 
     b.disk.limitTo(Long.MAX_VALUE);
     network.runUntilQuiet();
-    assertThat(b.events()).hasSize(1);
+
+    assertThat(network.start(b.disk).events()).hasSize(1);
   }
 }

@@ -4,6 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tidepool.runtime.store.BlockStore.Shelf;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -51,16 +54,14 @@ abstract class BlockStoreContract {
   }
 
   @Test
-  void aCommitShowsAtOnceAndALaterSyncKeepsIt() {
-    store.put(Shelf.TAIL, 1, new byte[] {1});
-    store.commit();
-    assertThat(store.get(Shelf.TAIL, 1)).containsExactly(1);
-
+  void chosenKeysAreVisitedIfTheyHaveABlock() {
+    for (long key : new long[] {1, 2, 3}) store.put(Shelf.BLOCKS, key, new byte[] {(byte) key});
     store.sync();
-    store.close();
-    store = open();
+    var visited = new HashMap<Long, Byte>();
 
-    assertThat(store.get(Shelf.TAIL, 1)).containsExactly(1);
+    store.forEach(Shelf.BLOCKS, List.of(3L, 7L, 1L), (key, block) -> visited.put(key, block[0]));
+
+    assertThat(visited).isEqualTo(Map.of(1L, (byte) 1, 3L, (byte) 3));
   }
 
   @Test
