@@ -34,7 +34,9 @@ enum NumberStyle {
 
   /** Whether the number would be written just as the cell is, with no zero or digit lost. */
   boolean isPlain(String cell) {
-    return plain.matcher(cell).matches() && read(cell).isPresent() && !cell.equals("-0");
+    return plain.matcher(cell).matches()
+        && (cell.length() <= EXACT_DIGITS || read(cell).isPresent())
+        && !cell.equals("-0");
   }
 
   /** Also takes signs, leading zeros, groups of thousands and exponents. */

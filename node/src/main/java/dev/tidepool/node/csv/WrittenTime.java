@@ -1,9 +1,9 @@
 package dev.tidepool.node.csv;
 
-import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.LocalDate;
 import java.time.Month;
+import java.time.YearMonth;
 import java.time.format.TextStyle;
 import java.util.EnumMap;
 import java.util.HashMap;
@@ -116,11 +116,10 @@ record WrittenTime(
     if (year.length() == 2) fullYear += fullYear < 69 ? 2000 : 1900; // The pivot of POSIX.
     int monthNumber =
         isNumber(month) ? Integer.parseInt(month) : MONTHS.getOrDefault(key(month), 0);
-    try {
-      return Optional.of(LocalDate.of(fullYear, monthNumber, Integer.parseInt(day)));
-    } catch (DateTimeException noSuchDay) {
-      return Optional.empty();
-    }
+    if (monthNumber < 1 || monthNumber > 12) return Optional.empty();
+    YearMonth inMonth = YearMonth.of(fullYear, monthNumber);
+    int dayNumber = Integer.parseInt(day);
+    return inMonth.isValidDay(dayNumber) ? Optional.of(inMonth.atDay(dayNumber)) : Optional.empty();
   }
 
   private static Optional<Duration> clock(Matcher parts) {

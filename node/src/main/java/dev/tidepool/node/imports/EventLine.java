@@ -84,7 +84,7 @@ record EventLine(
     }
     var event = new NewEvent(Tags.named(tags), payload, idempotencyKey);
     return new Draft(
-        new Selection.FromApp(appId == null ? defaultAppId : appId).appId(),
+        appId == null ? defaultAppId : new Selection.FromApp(appId).appId(),
         event.tags().names(),
         idempotencyKey,
         payload,

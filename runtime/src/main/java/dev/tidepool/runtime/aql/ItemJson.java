@@ -100,7 +100,7 @@ public final class ItemJson {
     json.writeFieldName(LAMPORT);
     json.writeNumber(event.lamport());
     json.writeFieldName(STREAM);
-    json.writeString(event.stream());
+    json.writeRecurringString(event.stream());
     json.writeFieldName(OFFSET);
     json.writeNumber(event.offset());
   }

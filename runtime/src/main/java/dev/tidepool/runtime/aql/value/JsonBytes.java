@@ -38,6 +38,8 @@ public final class JsonBytes implements ValueWriter {
   private byte[] bytes;
   private int size;
   private boolean afterValue;
+  private String recurring = "";
+  private byte[] recurringJson = {'"', '"'};
 
   public JsonBytes() {
     this(512);
@@ -142,6 +144,18 @@ public final class JsonBytes implements ValueWriter {
     System.arraycopy(utf8, from, bytes, size + 1, to - from);
     size += to - from + 2;
     bytes[size - 1] = '"';
+  }
+
+  /** For a long text that is mostly the same as the last such, like a stream's id. */
+  public void writeRecurringString(String text) {
+    if (text.equals(recurring)) {
+      writeRaw(recurringJson);
+      return;
+    }
+    int start = afterValue ? size + 1 : size;
+    writeString(text);
+    recurring = text;
+    recurringJson = Arrays.copyOfRange(bytes, start, size);
   }
 
   @Override

@@ -47,6 +47,15 @@ class JsonBytesTest {
   }
 
   @Test
+  void aRecurringTextMayChangeAndOutlivesAClearing() {
+    var json = new JsonBytes();
+    json.writeRecurringString("a");
+    json.clear();
+    List.of("a", "b\n", "b\n", "", "a").forEach(json::writeRecurringString);
+    assertThat(new String(json.toArray(), UTF_8)).isEqualTo("\"a\",\"b\\n\",\"b\\n\",\"\",\"a\"");
+  }
+
+  @Test
   void aPayloadNestedWithoutEndIsRefused() {
     var arrays = new byte[100_000];
     Arrays.fill(arrays, (byte) 0x81);
