@@ -141,9 +141,12 @@ public final class SmallDevice implements Workload {
 
     public static void main(String[] args) throws Exception {
       Written written = Child.nextQuestion(Written.class);
+      // Events already flow while the node starts its HTTP API.
+      long start = System.nanoTime();
       try (RunningNode running = startNode(args, "--peer", written.address)) {
         Pond pond = running.node();
-        Child.answer(CatchUp.rateOf(pond, written.log.events()));
+        CatchUp.awaitEvents(pond, written.log.events());
+        Child.answer(written.log.events() * 1e9 / (System.nanoTime() - start));
         Watch.awaitAll(pond.register(TallyFish.perWorkpiece()), written.twins);
         Check.equal("The new node's log", Tally.readFrom(pond), written.log);
         Child.answer(Footprint.ofThisProcess());
