@@ -79,7 +79,10 @@ public abstract class ApiClient implements AutoCloseable {
   static Stream<JsonNode> parse(List<ByteBuffer> parts) {
     List<ByteArrayInputStream> streams =
         parts.stream()
-            .map(part -> new ByteArrayInputStream(part.array(), part.position(), part.remaining()))
+            .map(
+                part ->
+                    new ByteArrayInputStream(
+                        part.array(), part.arrayOffset() + part.position(), part.remaining()))
             .toList();
     try {
       MappingIterator<JsonNode> values =

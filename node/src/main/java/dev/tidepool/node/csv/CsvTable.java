@@ -98,7 +98,8 @@ public final class CsvTable implements AutoCloseable {
   }
 
   public Iterable<Row> rows() {
-    return rows.stream()::iterator;
+    ScratchList<Row> present = rows;
+    return () -> present.stream().iterator();
   }
 
   /** Gives each row the instant that it has in the column. */
@@ -139,9 +140,10 @@ public final class CsvTable implements AutoCloseable {
           rows.add(row);
         });
     footer.report(notes);
-    Supplier<Stream<Row>> body = () -> rows.stream().filter(row -> !footer.holds(row));
+    ScratchList<Row> all = rows;
+    Supplier<Stream<Row>> body = () -> all.stream().filter(row -> !footer.holds(row));
     int usualCells = Math.max(header.row().cells().size(), commonestLength(body.get()));
-    revise(body.get()::iterator, row -> checked(row, usualCells));
+    revise(() -> body.get().iterator(), row -> checked(row, usualCells));
   }
 
   /** Replaces the rows. One for which the revision throws a {@link BadValueException} is bad. */

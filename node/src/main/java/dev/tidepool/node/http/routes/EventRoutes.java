@@ -45,6 +45,6 @@ public final class EventRoutes implements Routes.Group {
     List<Draft> batch = Bodies.readJson(call, json -> Publications.read(json, caller.appId()));
     ByteBuffer receipt = Publications.receipt(services.publish(batch).join());
     call.contentType(Bodies.JSON).res().setContentLength(receipt.limit());
-    call.res().getOutputStream().write(receipt.array(), 0, receipt.limit());
+    call.res().getOutputStream().write(receipt.array(), receipt.arrayOffset(), receipt.limit());
   }
 }
