@@ -70,7 +70,7 @@ public final class Bench implements AutoCloseable {
   }
 
   private void warmUp(Round round) throws Exception {
-    WarmUp.of(round, options.quick ? 0.25 : 0.1, Duration.ofSeconds(size(8, 3)));
+    WarmUp.of(round, options.quick ? 0.25 : 0.1, Duration.ofSeconds(size(20, 3)));
   }
 
   /**

@@ -10,7 +10,7 @@ import java.util.concurrent.CompletableFuture;
 /** Notes when an observer first saw each event. A state shows all the events folded into it. */
 final class Arrivals implements Observer<Tally> {
   /** So many events warm up both processes. */
-  static final int WARM_UP = 20_000;
+  static final int WARM_UP = 80_000;
 
   private final long[] seenMicros;
   private final CompletableFuture<Tally> warm = new CompletableFuture<>();

@@ -29,7 +29,7 @@ import org.sqlite.SQLiteConfig;
 /** From a publish in this process to an observer in another, at 1,000 events a second. */
 public final class Latency implements Workload {
   private static final long INTERVAL_NANOS = 1_000_000;
-  private static final long WARM_UP_INTERVAL_NANOS = 250_000;
+  private static final long WARM_UP_INTERVAL_NANOS = 150_000;
   private static final int COMMITS = 1_000;
 
   /** The medians over the rounds, in microseconds. */

@@ -28,13 +28,16 @@ public final class Frames {
 
   /** Refuses a frame that would unpack to more than {@code maxBytes}. */
   public static byte[] open(byte[] frame, int maxBytes) {
-    ByteBuffer content = view(frame, maxBytes);
-    return content.limit() == content.capacity()
-        ? content.array()
-        : Arrays.copyOf(content.array(), content.limit());
+    return bytesOf(view(frame, maxBytes));
   }
 
-  /** The same without a copy: the content is the start of the buffer's array. */
+  public static byte[] bytesOf(ByteBuffer content) {
+    var bytes = new byte[content.remaining()];
+    content.get(bytes);
+    return bytes;
+  }
+
+  /** The same without a copy. */
   public static ByteBuffer view(byte[] frame, int maxBytes) {
     int bodyBytes = frame.length - TRAILER_BYTES;
     var buffer = ByteBuffer.wrap(frame);

@@ -164,8 +164,8 @@ final class Shelves {
     try {
       ByteBuffer row = Frames.view(frame, Integer.MAX_VALUE);
       int size = row.limit() - Long.BYTES;
-      boolean belongs = size >= 0 && row.getLong(size) == label(shelf, key);
-      return belongs ? new Found(Arrays.copyOf(row.array(), size), false) : Found.NOTHING;
+      if (size < 0 || row.getLong(size) != label(shelf, key)) return Found.NOTHING;
+      return new Found(Frames.bytesOf(row.limit(size)), false);
     } catch (DamagedDataException e) {
       return Found.DAMAGED;
     }

@@ -42,7 +42,9 @@ final class SortedCursor implements Cursor {
         unopened.add(new Unopened(scan.firstRank(segment.extent()), () -> openSegment(segment)));
       }
     }
-    openTail();
+    // A read of the oldest events may end before it gets there.
+    if (unopened.isEmpty() || scan.descending()) openTail();
+    else unopened.add(new Unopened(view.tail().lowest(scan.order()), this::openTail));
   }
 
   @Override

@@ -1,5 +1,7 @@
 package dev.tidepool.runtime.log;
 
+import dev.tidepool.Metadata;
+
 import dev.tidepool.Order;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -21,6 +23,8 @@ final class Tail {
   private final Packer packer;
   private final Map<String, Rows> rowsByTerm = new ConcurrentHashMap<>();
   private volatile Columns columns = new Columns(64);
+  private volatile long lowestLamport = Long.MAX_VALUE;
+  private volatile long lowestTimestamp = Long.MAX_VALUE;
   private int size;
   private long weight;
 
@@ -63,6 +67,9 @@ final class Tail {
   void add(StoredEvent event) {
     if (size == columns.events.length) columns = columns.doubled();
     columns.set(size, event);
+    Metadata meta = event.meta();
+    if (meta.lamport() < lowestLamport) lowestLamport = meta.lamport();
+    if (meta.timestampMicros() < lowestTimestamp) lowestTimestamp = meta.timestampMicros();
     List<String> tags = event.meta().tags();
     for (int i = 0; i < tags.size(); i++) index(tags.get(i));
     String key = event.meta().idempotencyKey();
@@ -112,6 +119,11 @@ final class Tail {
       else high = middle;
     }
     return start + low;
+  }
+
+  /** No event of this tail has a lower rank. */
+  long lowest(Order order) {
+    return order == Order.LOG ? lowestLamport : lowestTimestamp;
   }
 
   /** The highest rank before a position. */

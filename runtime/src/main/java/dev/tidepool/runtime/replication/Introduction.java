@@ -1,7 +1,7 @@
 package dev.tidepool.runtime.replication;
 
-import dev.tidepool.runtime.horizon.Settled;
-import dev.tidepool.runtime.host.Problems;
+import java.time.Duration;
+import dev.tidepool.runtime.horizon.Ground;
 import java.util.List;
 
 /**
@@ -11,14 +11,18 @@ import java.util.List;
 final class Introduction {
   private static final String TOPIC = "introduction";
 
-  private final List<String> named;
-  private final Problems problems;
-  private boolean made;
+  /** When a swarm is switched on, the named peer is often not the first to answer. */
+  private static final Duration PATIENCE = Duration.ofSeconds(5);
 
-  Introduction(List<String> named, Settled settled, Problems problems) {
+  private final List<String> named;
+  private final Ground on;
+  private volatile boolean made;
+  private boolean hasMetOthers;
+
+  Introduction(List<String> named, Ground on) {
     this.named = named;
-    this.problems = problems;
-    made = named.isEmpty() || settled.hasBegun();
+    this.on = on;
+    made = named.isEmpty() || on.settled().hasBegun();
   }
 
   boolean isMade() {
@@ -30,11 +34,18 @@ final class Introduction {
     if (made) return;
     String dialled = link.dialled();
     made = hasSettled || (dialled != null && named.contains(dialled));
-    problems.set(
-        TOPIC,
-        made
-            ? null
-            : "This node is new, and nothing settles until %s has answered it. If that peer is gone, start the node without it."
-                .formatted(String.join(" or ", named)));
+    if (made) report();
+    else if (!hasMetOthers) on.timer().accept(PATIENCE, this::report);
+    hasMetOthers = true;
+  }
+
+  private synchronized void report() {
+    on.problems()
+        .set(
+            TOPIC,
+            made
+                ? null
+                : "This node is new, and nothing settles until %s has answered it. If that peer is gone, start the node without it."
+                    .formatted(String.join(" or ", named)));
   }
 }

@@ -82,7 +82,7 @@ public final class Replicator implements Transport.Listener, Transport.Directory
     repair = new Repair(on, peers.values(), wake);
     clocks = new ClockWatch(clock);
     overlay = new Overlay(joining, on.random());
-    introduction = new Introduction(joining.named(), on.settled(), on.problems());
+    introduction = new Introduction(joining.named(), on);
     holdsBack = !introduction.isMade();
     membership.holdBack(holdsBack);
     ownStream = log.ownStream();
