@@ -9,7 +9,6 @@ import dev.tidepool.runtime.store.BlockStore;
 import dev.tidepool.runtime.store.BlockStore.Shelf;
 import dev.tidepool.runtime.store.DamagedFileException;
 import java.nio.ByteBuffer;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -1,7 +1,6 @@
 package dev.tidepool.runtime.log;
 
 import dev.tidepool.Metadata;
-
 import dev.tidepool.Order;
 import java.util.Arrays;
 import java.util.BitSet;

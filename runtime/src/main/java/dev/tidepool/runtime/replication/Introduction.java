@@ -1,7 +1,7 @@
 package dev.tidepool.runtime.replication;
 
-import java.time.Duration;
 import dev.tidepool.runtime.horizon.Ground;
+import java.time.Duration;
 import java.util.List;
 
 /**
