@@ -52,7 +52,7 @@ public interface Decoder<E> {
   private static <E> E decodeAs(Class<? extends E> type, StoredEvent event) throws Unreadable {
     String problem = "the payload is null";
     try {
-      E payload = PayloadReader.decode(Payloads.reader(type), event.payload());
+      E payload = PayloadReader.decode(type, event.payload());
       if (payload != null) return payload;
     } catch (JsonMappingException e) {
       String field =

@@ -1,7 +1,6 @@
 package dev.tidepool.runtime.codec;
 
 import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.databind.ObjectReader;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -28,7 +27,7 @@ final class PayloadReader extends InputStream {
     parser = Payloads.CBOR.createParser(this);
   }
 
-  static <T> @Nullable T decode(ObjectReader type, byte[] payload) throws IOException {
+  static <T> @Nullable T decode(Class<T> type, byte[] payload) throws IOException {
     PayloadReader reader = SPARE.take();
     if (reader == null) {
       reader = new PayloadReader(payload);
@@ -36,7 +35,7 @@ final class PayloadReader extends InputStream {
       reader.payload = payload;
       reader.position = 0;
     }
-    T value = type.readValue(reader.parser);
+    T value = Payloads.reader(type).readValue(reader.parser);
     if (payload.length <= MAX_BYTES_TO_GO_ON && reader.hasTakenAll()) SPARE.giveBack(reader);
     return value;
   }

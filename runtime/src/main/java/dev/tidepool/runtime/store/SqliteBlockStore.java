@@ -1,5 +1,7 @@
 package dev.tidepool.runtime.store;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tidepool.runtime.store.BlockStore.Shelf;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -7,13 +9,13 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.BiConsumer;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.sqlite.SQLiteConfig.SynchronousMode;
 
@@ -22,8 +24,9 @@ public final class SqliteBlockStore implements BlockStore {
   private static final EnumSet<Shelf> LARGE =
       EnumSet.of(Shelf.BLOCKS, Shelf.POSTINGS, Shelf.MANIFESTS, Shelf.MANIFESTS_COPY);
 
-  private static final List<String> GET = forEachShelf("SELECT block FROM %s WHERE key = ?");
-  private static final List<String> PUT = forEachShelf("INSERT OR REPLACE INTO %s VALUES (?, ?)");
+  private static final Map<Shelf, String> GET = forEachShelf("SELECT block FROM %s WHERE key = ?");
+  private static final Map<Shelf, String> PUT =
+      forEachShelf("INSERT OR REPLACE INTO %s VALUES (?, ?)");
 
   private final Path file;
   private final Session writer;
@@ -61,7 +64,7 @@ public final class SqliteBlockStore implements BlockStore {
   @Override
   public byte @Nullable [] get(Shelf shelf, long key) {
     synchronized (reader) {
-      try (ResultSet row = reader.bind(GET.get(shelf.ordinal()), key).executeQuery()) {
+      try (ResultSet row = reader.bind(requireNonNull(GET.get(shelf)), key).executeQuery()) {
         return row.next() ? blockOf(row, 1) : null;
       } catch (SQLException e) {
         throw reader.failed("read", e);
@@ -98,7 +101,7 @@ public final class SqliteBlockStore implements BlockStore {
 
   @Override
   public void put(Shelf shelf, long key, byte[] block) {
-    pending.add(new Change(PUT.get(shelf.ordinal()), key, block));
+    pending.add(new Change(requireNonNull(PUT.get(shelf)), key, block));
   }
 
   @Override
@@ -121,8 +124,10 @@ public final class SqliteBlockStore implements BlockStore {
     }
   }
 
-  private static List<String> forEachShelf(String sql) {
-    return Stream.of(Shelf.values()).map(sql::formatted).toList();
+  private static Map<Shelf, String> forEachShelf(String sql) {
+    var statements = new EnumMap<Shelf, String>(Shelf.class);
+    for (Shelf shelf : Shelf.values()) statements.put(shelf, sql.formatted(shelf));
+    return statements;
   }
 
   /**

@@ -25,9 +25,9 @@ class PayloadReaderTest {
             random.nextBoolean() ? sound : Payloads.encode(new Reading("", List.of())), random);
 
     Throwable alone = catchThrowable(() -> type.readValue(damaged));
-    Throwable inTurn = catchThrowable(() -> PayloadReader.decode(type, damaged));
+    Throwable inTurn = catchThrowable(() -> PayloadReader.decode(Reading.class, damaged));
 
     assertThat(inTurn == null).isEqualTo(alone == null);
-    assertThat(PayloadReader.<Reading>decode(type, sound)).isEqualTo(reading);
+    assertThat(PayloadReader.decode(Reading.class, sound)).isEqualTo(reading);
   }
 }
