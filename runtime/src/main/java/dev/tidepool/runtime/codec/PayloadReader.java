@@ -42,6 +42,7 @@ final class PayloadReader extends InputStream {
 
   private boolean hasTakenAll() throws IOException {
     return position == payload.length
+        && !parser.isClosed()
         && parser.getParsingContext().inRoot()
         && parser.releaseBuffered(NOWHERE) == 0;
   }
