@@ -14,6 +14,9 @@ public final class CellsWriter {
   /** Past this, zstd may do much better. */
   private static final int MAX_PACKED_BITS = 96;
 
+  /** One long cell widens every row, and the largest batch must still fit a message. */
+  private static final int MAX_ADDED_BITS = 16;
+
   /** If nearly all of so many cells differ, the rest are not searched for repeats. */
   private static final int SAMPLE = 48;
 
@@ -24,6 +27,7 @@ public final class CellsWriter {
 
   private int count;
   private int longest;
+  private long totalBytes;
 
   public CellsWriter(int expectedCount) {
     sources = new byte[expectedCount][];
@@ -43,6 +47,7 @@ public final class CellsWriter {
     bounds[2 * count + 1] = to;
     sources[count++] = source;
     longest = Math.max(longest, to - from);
+    totalBytes += to - from;
   }
 
   /** There must be at least one cell. */
@@ -67,14 +72,13 @@ public final class CellsWriter {
       ranges[i] = Numbers.Range.of(columns[i]);
       bits += ranges[i].width();
     }
+    int maxBits = (int) Math.min(MAX_PACKED_BITS, Byte.SIZE * totalBytes / count + MAX_ADDED_BITS);
     // Naming its entry takes a row up to about a byte, and there must be a gain.
     int maxEntries =
-        bits <= Byte.SIZE
-            ? 1
-            : count * Math.min(MAX_PACKED_BITS, (bits - Byte.SIZE) * 3 / 4) / bits;
+        bits <= Byte.SIZE ? 1 : count * Math.min(maxBits, (bits - Byte.SIZE) * 3 / 4) / bits;
     var entryOfRow = new long[count];
     int[] firstRows = bits == 0 ? new int[1] : findEntries(columns, entryOfRow, maxEntries);
-    if (firstRows == null && bits > MAX_PACKED_BITS) return false;
+    if (firstRows == null && bits > maxBits) return false;
     out.writeNumber(columns.length - 1L);
     out.writeNumber(firstRows == null ? count : firstRows.length);
     if (firstRows != null) Numbers.write(entryOfRow, out);

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.tidepool.FishType;
 import dev.tidepool.Horizon;
 import dev.tidepool.Metadata;
+import dev.tidepool.Pond;
 import dev.tidepool.SwarmStatus;
 import dev.tidepool.runtime.bytes.ByteWriter;
 import dev.tidepool.runtime.bytes.DamagedDataException;
@@ -21,6 +22,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
@@ -153,5 +155,32 @@ class MessageCodecTest {
       events.add(new StoredEvent(meta, payload, i == count - 1 || random.nextBoolean()));
     }
     return events;
+  }
+
+  @Test
+  void theLargestBatchFitsAMessageThoughAFewLongTagsWidenEachColumn() {
+    var random = new Random(1);
+    List<String> shortTags = randomTags(random, 2);
+    List<String> longTags = randomTags(random, 11);
+    var batch = new ArrayList<StoredEvent>();
+    for (int i = 0; i < Pond.MAX_BATCH_EVENTS; i++) {
+      int first = random.nextInt(shortTags.size() - 20);
+      List<String> tags = (i % 100 == 0 ? longTags : shortTags).subList(first, first + 20);
+      var payload = new byte[125];
+      random.nextBytes(payload);
+      var meta = new Metadata(i, "press-1", i, i, "test", tags, null);
+      batch.add(new StoredEvent(meta, payload, i + 1 == Pond.MAX_BATCH_EVENTS));
+    }
+
+    byte[] message = new MessageCodec().encode(new Message.Events(EventBlock.pack(batch)));
+
+    assertThat(message.length).isLessThan(Channel.MAX_MESSAGE_BYTES);
+  }
+
+  private static List<String> randomTags(Random random, int length) {
+    return Stream.generate(() -> new String(random.ints(length, '!', '~').toArray(), 0, length))
+        .distinct()
+        .limit(5_000)
+        .toList();
   }
 }
