@@ -50,7 +50,7 @@ public final class Breaks implements LogWriter.Listener {
     listeners.forEach(listener -> listener.accept(found));
   }
 
-  /** The listener runs on the writer's thread, and must be short. */
+  /** The listener holds up the log's writer, and must be short. */
   public void listen(Consumer<HorizonBreak> listener) {
     listeners.add(listener);
   }

@@ -21,8 +21,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A node's events on a block store. Its {@link LogWriter} stages events and commits them as one
- * tail row with one sync; readers see this node's own only after that.
+ * A node's events on a block store. Its {@link LogWriter} stages events and commits them as blocks
+ * with one sync; readers see this node's own only after that.
  */
 public final class EventLog {
   /** A tail of this weight makes 64 blocks. */
