@@ -54,9 +54,7 @@ class PayloadReaderTest {
     var reading = new Reading("s", List.of());
     byte[] payload = Payloads.encode(reading);
 
-    assertThat(PayloadReader.<Tokens>decode(Payloads.reader(Tokens.class), payload))
-        .isEqualTo(new Tokens(7));
-    assertThat(PayloadReader.<Reading>decode(Payloads.reader(Reading.class), payload))
-        .isEqualTo(reading);
+    assertThat(PayloadReader.decode(Tokens.class, payload)).isEqualTo(new Tokens(7));
+    assertThat(PayloadReader.decode(Reading.class, payload)).isEqualTo(reading);
   }
 }
