@@ -12,10 +12,11 @@ import org.jspecify.annotations.Nullable;
  * @param inSwarm whether it has a swarm key, and so settles nothing before it has met a peer
  * @param name null for the start of its id
  * @param expected the names of nodes that are on the roster before they have joined
+ * @param keepsRoster false only in a simulation that has no use for the horizon
  */
 public record Enrolment(
-    boolean inSwarm, @Nullable String name, List<String> expected, boolean readOnly) {
-  public static final Enrolment ALONE = new Enrolment(false, null, List.of(), false);
+    boolean inSwarm, @Nullable String name, List<String> expected, boolean readOnly, boolean keepsRoster) {
+  public static final Enrolment ALONE = new Enrolment(false, null, List.of(), false, true);
 
   private static final int MAX_NAME_LENGTH = 100;
   private static final int SHORT_ID_LENGTH = 8;
@@ -27,20 +28,25 @@ public record Enrolment(
   }
 
   public Enrolment joiningSwarm() {
-    return new Enrolment(true, name, expected, readOnly);
+    return new Enrolment(true, name, expected, readOnly, keepsRoster);
   }
 
   public Enrolment named(String newName) {
-    return new Enrolment(inSwarm, requireNonNull(newName), expected, readOnly);
+    return new Enrolment(inSwarm, requireNonNull(newName), expected, readOnly, keepsRoster);
   }
 
   public Enrolment expecting(List<String> names) {
     return new Enrolment(
-        inSwarm, name, Stream.concat(expected.stream(), names.stream()).toList(), readOnly);
+        inSwarm, name, Stream.concat(expected.stream(), names.stream()).toList(), readOnly, keepsRoster);
   }
 
   public Enrolment onlyReading() {
-    return new Enrolment(inSwarm, name, expected, true);
+    return new Enrolment(inSwarm, name, expected, true, keepsRoster);
+  }
+
+  /** Nothing then settles. Each event would otherwise draw a promise from every node to every other. */
+  public Enrolment withoutRoster() {
+    return new Enrolment(inSwarm, name, expected, readOnly, false);
   }
 
   String nameOf(String nodeId) {

@@ -56,6 +56,7 @@ public final class Membership implements LogWriter.Listener {
   private boolean inTurn;
   private boolean heldBack;
   private boolean closing;
+  private final boolean takesTurns;
   private long turnAtNanos = Urgency.NEVER;
   private long notBeforeNanos = Long.MIN_VALUE;
   private volatile long lastChange;
@@ -73,7 +74,8 @@ public final class Membership implements LogWriter.Listener {
     floor = stored.floor();
     highestLamport = on.log().highest(Order.LOG);
     safeTime = new SafeTime(on.clock(), alone ? nowMicros : floor.timeMicros());
-    urgency = new Urgency(on.clock());
+    urgency = new Urgency(on.clock(), () -> roster.members().size());
+    takesTurns = enrolment.keepsRoster();
     // Peers will not tell a stored request again.
     for (Member member : roster.members()) {
       if (member.promise != null) urgency.want(member.promise.awaitedMicros());
@@ -288,7 +290,7 @@ public final class Membership implements LogWriter.Listener {
 
   private void turnAt(long nanos) {
     long atNanos = Math.max(nanos, notBeforeNanos);
-    if (atNanos >= turnAtNanos || closing) return;
+    if (atNanos >= turnAtNanos || closing || !takesTurns) return;
     turnAtNanos = atNanos;
     on.timer()
         .accept(
@@ -329,7 +331,7 @@ public final class Membership implements LogWriter.Listener {
   }
 
   private synchronized @Nullable Turn planTurn() {
-    if (inTurn) return null;
+    if (inTurn || !takesTurns) return null;
     stateProfile();
     boolean changesId = self.isClone();
     boolean promises =

@@ -1,5 +1,7 @@
 package dev.tidepool.runtime.horizon;
 
+import java.util.function.IntSupplier;
+
 import dev.tidepool.Horizon;
 import dev.tidepool.runtime.host.Clock;
 import java.util.concurrent.TimeUnit;
@@ -14,14 +16,19 @@ final class Urgency {
   /** Each promise costs a sync, and a few bytes on every link of the swarm. */
   private static final long MIN_GAP_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
 
+  /** A larger swarm promises less often, so that what each node hears in a second stays bounded. */
+  private static final int MEMBERS_AT_FULL_PACE = 16;
+
   private final Clock clock;
+  private final IntSupplier members;
   private long wantedMicros = Long.MIN_VALUE;
   private long overdueMicros = Long.MIN_VALUE;
   private long lastNanos;
   private long gapNanos = MIN_GAP_NANOS;
   private long dueNanos = NEVER;
 
-  Urgency(Clock clock) {
+  Urgency(Clock clock, IntSupplier members) {
+    this.members = members;
     this.clock = clock;
     lastNanos = clock.monotonicNanos() - MIN_GAP_NANOS;
   }
@@ -37,8 +44,8 @@ final class Urgency {
 
   /** There is something new to say. */
   void raise() {
-    gapNanos = MIN_GAP_NANOS;
-    dueNanos = Math.min(dueNanos, lastNanos + MIN_GAP_NANOS);
+    gapNanos = Math.max(MIN_GAP_NANOS, MIN_GAP_NANOS * members.getAsInt() / MEMBERS_AT_FULL_PACE);
+    dueNanos = Math.min(dueNanos, lastNanos + gapNanos);
   }
 
   /** Something waits for the horizon to reach this time. */

@@ -1,5 +1,7 @@
 package dev.tidepool.simulation.replay;
 
+import dev.tidepool.runtime.horizon.Enrolment;
+
 import static dev.tidepool.twins.CaseFish.CASE;
 
 import dev.tidepool.Twin;
@@ -36,8 +38,11 @@ public final class Replay {
   private static final Duration TIME_TO_MEET = Duration.ofMinutes(1);
   private static final CaseFish FISH = new CaseFish();
 
-  /** No twin ever falls idle here, and each search for idle ones visits them all. */
-  private static final Settings SETTINGS = Settings.DEFAULTS.withSleepAfter(Duration.ofDays(365));
+  /**
+   * No twin ever falls idle here, and each search for idle ones visits them all. Nothing asks what
+   * has settled, which would cost the square of the number of devices for each step.
+   */
+  private static final Settings SETTINGS = Settings.DEFAULTS.withSleepAfter(Duration.ofDays(365)).withEnrolment(Enrolment::withoutRoster);
 
   /**
    * How the swarm did.
