@@ -15,7 +15,11 @@ import org.jspecify.annotations.Nullable;
  * @param keepsRoster false only in a simulation that has no use for the horizon
  */
 public record Enrolment(
-    boolean inSwarm, @Nullable String name, List<String> expected, boolean readOnly, boolean keepsRoster) {
+    boolean inSwarm,
+    @Nullable String name,
+    List<String> expected,
+    boolean readOnly,
+    boolean keepsRoster) {
   public static final Enrolment ALONE = new Enrolment(false, null, List.of(), false, true);
 
   private static final int MAX_NAME_LENGTH = 100;
@@ -37,14 +41,20 @@ public record Enrolment(
 
   public Enrolment expecting(List<String> names) {
     return new Enrolment(
-        inSwarm, name, Stream.concat(expected.stream(), names.stream()).toList(), readOnly, keepsRoster);
+        inSwarm,
+        name,
+        Stream.concat(expected.stream(), names.stream()).toList(),
+        readOnly,
+        keepsRoster);
   }
 
   public Enrolment onlyReading() {
     return new Enrolment(inSwarm, name, expected, true, keepsRoster);
   }
 
-  /** Nothing then settles. Each event would otherwise draw a promise from every node to every other. */
+  /**
+   * Nothing then settles. Each event would otherwise draw a promise from every node to every other.
+   */
   public Enrolment withoutRoster() {
     return new Enrolment(inSwarm, name, expected, readOnly, false);
   }

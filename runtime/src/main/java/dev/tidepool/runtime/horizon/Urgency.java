@@ -1,10 +1,9 @@
 package dev.tidepool.runtime.horizon;
 
-import java.util.function.IntSupplier;
-
 import dev.tidepool.Horizon;
 import dev.tidepool.runtime.host.Clock;
 import java.util.concurrent.TimeUnit;
+import java.util.function.IntSupplier;
 
 /**
  * When a node's next promise is due: promptly for new events, ever more slowly for a time that it

@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
@@ -126,19 +127,22 @@ final class Archive {
     return blocks.get(extent.start(), key -> EventBlock.decode(shelves.read(Shelf.BLOCKS, key)));
   }
 
-  /** Brings blocks into the cache with one read, unless the first is there. */
-  void load(List<Extent> extents) {
-    if (extents.size() < 2 || isCached(extents.get(0))) return;
+  /** Reads blocks in one go, by their starts. It gives none if the first is in the cache. */
+  Map<Long, EventBlock> load(List<Extent> extents) {
+    if (isCached(extents.get(0))) return Map.of();
     var keys = new ArrayList<Long>();
     for (Extent extent : extents) {
       // A block of few events may be huge.
       if (extent.end() - extent.start() >= MIN_EVENTS_TO_LOAD_EARLY && !isCached(extent))
         keys.add(extent.start());
     }
+    var loaded = new HashMap<Long, EventBlock>();
     if (!keys.isEmpty())
       shelves
           .readSound(Shelf.BLOCKS, keys)
-          .forEach((key, bytes) -> blocks.put(key, EventBlock.decode(bytes)));
+          .forEach((key, bytes) -> loaded.put(key, EventBlock.decode(bytes)));
+    blocks.putAll(loaded);
+    return loaded;
   }
 
   private boolean isCached(Extent extent) {

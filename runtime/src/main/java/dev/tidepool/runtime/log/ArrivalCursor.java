@@ -9,7 +9,7 @@ public final class ArrivalCursor implements Cursor {
   private final LogView view;
   private final Search search;
   private final List<Extent> blocks = new ArrayList<>();
-  private int opened;
+  private final BlockLoader loader;
   private Cover cover = Cover.EVERYTHING;
   private int nextSegment;
   private boolean inTail;
@@ -22,6 +22,7 @@ public final class ArrivalCursor implements Cursor {
 
   ArrivalCursor(LogView view, Search search, long from) {
     this.view = view;
+    loader = new BlockLoader(view);
     this.search = search;
     this.position = from;
     this.nextSegment = view.segmentAt(from);
@@ -95,7 +96,7 @@ public final class ArrivalCursor implements Cursor {
       sourceStart = view.tail().start();
       rows = view.tail().rows(search, position, view.end());
     } else {
-      block = view.firstBlock(blocks, opened++);
+      block = loader.openFirst(blocks);
       Extent extent = blocks.remove(0);
       sourceStart = extent.start();
       rows = view.rowsOf(block, extent, cover, position);

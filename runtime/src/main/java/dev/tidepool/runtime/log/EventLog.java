@@ -303,6 +303,7 @@ public final class EventLog {
 
   /** Forgets the staged events. */
   void abandon() {
+    shelves.discard();
     var tail = view.tail().afresh(view.tail().start());
     view.tail().events(tail.start(), view.end()).forEach(tail::add);
     view = new LogView(shared, view.segments(), tail, view.end());

@@ -21,8 +21,6 @@ public final class LogView {
   /** What all views of one log have in common. */
   record Shared(Identity identity, Archive archive, Set<String> sharedKeys) {}
 
-  private static final int MAX_LOADED_AT_ONCE = 32;
-
   private final Shared shared;
   private final List<Segment> segments;
   private final Tail tail;
@@ -127,6 +125,11 @@ public final class LogView {
     return events;
   }
 
+  /** A position before which the stream has no event from this offset on. */
+  public long positionBefore(String stream, long offset) {
+    return Math.min(end, tail.positionOf(stream, offset).orElse(0));
+  }
+
   /** The events with this idempotency key, in order of arrival. */
   public ArrivalCursor withKey(String key) {
     return new ArrivalCursor(this, new Search.Keyed(key), 0);
@@ -228,15 +231,8 @@ public final class LogView {
     return shared.archive;
   }
 
-  /**
-   * The first of some blocks. The more a reader has opened, the more of the others are loaded with
-   * it.
-   */
-  EventBlock firstBlock(List<Extent> coming, int opened) {
+  void beforeBlock() {
     beforeBlock.run();
-    shared.archive.load(
-        coming.subList(0, Math.min(coming.size(), Math.min(MAX_LOADED_AT_ONCE, 2 * opened))));
-    return shared.archive.block(coming.get(0));
   }
 
   int[] rowsOf(EventBlock block, Extent extent, Cover cover, long from) {

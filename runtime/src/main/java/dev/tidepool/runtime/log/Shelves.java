@@ -55,6 +55,10 @@ final class Shelves {
     store.clear(shelf);
   }
 
+  void discard() {
+    store.discard();
+  }
+
   void sync() {
     store.sync();
   }

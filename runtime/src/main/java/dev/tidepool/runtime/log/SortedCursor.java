@@ -23,7 +23,7 @@ final class SortedCursor implements Cursor {
   private final PriorityQueue<Unopened> unopened = new PriorityQueue<>(1);
   private final PriorityQueue<Run> runs = new PriorityQueue<>(1);
   private long heldBytes;
-  private int opened;
+  private final BlockLoader loader;
 
   private record Unopened(long firstRank, Runnable open) implements Comparable<Unopened> {
     @Override
@@ -34,6 +34,7 @@ final class SortedCursor implements Cursor {
 
   SortedCursor(LogView view, Search search, Scan scan) {
     this.view = view;
+    loader = new BlockLoader(view);
     this.search = search;
     this.scan = scan;
     for (int i = view.segmentAt(scan.from()); i < view.segments().size(); i++) {
@@ -107,7 +108,7 @@ final class SortedCursor implements Cursor {
 
   private void openBlock(List<Extent> coming, Cover cover, Scan part) {
     Extent extent = coming.get(0);
-    EventBlock block = view.firstBlock(coming, opened++);
+    EventBlock block = loader.openFirst(coming);
     List<StoredEvent> events =
         sorted(block.events(view.rowsOf(block, extent, cover, scan.from())), part);
     if (events.isEmpty()) return;

@@ -21,6 +21,7 @@ final class Tail {
   private final long blockWeight;
   private final Packer packer;
   private final Map<String, Rows> rowsByTerm = new ConcurrentHashMap<>();
+  private final Map<String, Rows> rowsByStream = new ConcurrentHashMap<>();
   private volatile Columns columns = new Columns(64);
   private volatile long lowestLamport = Long.MAX_VALUE;
   private volatile long lowestTimestamp = Long.MAX_VALUE;
@@ -67,12 +68,13 @@ final class Tail {
     if (size == columns.events.length) columns = columns.doubled();
     columns.set(size, event);
     Metadata meta = event.meta();
+    index(rowsByStream, meta.stream());
     if (meta.lamport() < lowestLamport) lowestLamport = meta.lamport();
     if (meta.timestampMicros() < lowestTimestamp) lowestTimestamp = meta.timestampMicros();
     List<String> tags = event.meta().tags();
-    for (int i = 0; i < tags.size(); i++) index(tags.get(i));
+    for (int i = 0; i < tags.size(); i++) index(rowsByTerm, tags.get(i));
     String key = event.meta().idempotencyKey();
-    if (key != null) index(key);
+    if (key != null) index(rowsByTerm, key);
     size++;
     weight += event.weight();
   }
@@ -105,6 +107,17 @@ final class Tail {
       for (int row : rowsOf(term).between(first, last)) union.set(row - first);
     }
     return union.stream().map(row -> row + first).toArray();
+  }
+
+  /** Empty unless this tail has that event. */
+  OptionalLong positionOf(String stream, long offset) {
+    Rows rows = rowsByStream.getOrDefault(stream, Rows.NONE);
+    int count = rows.size;
+    int[] known = rows.rows;
+    long index = count == 0 ? -1 : offset - event(known[0]).meta().offset();
+    return index < 0 || index >= count
+        ? OptionalLong.empty()
+        : OptionalLong.of(start + known[(int) index]);
   }
 
   /** A position before which every event of this tail has a lower rank. */
@@ -140,11 +153,11 @@ final class Tail {
     return rowsByTerm.getOrDefault(term, Rows.NONE);
   }
 
-  private void index(String term) {
-    Rows rows = rowsByTerm.get(term);
+  private void index(Map<String, Rows> index, String name) {
+    Rows rows = index.get(name);
     if (rows == null) {
       rows = new Rows();
-      rowsByTerm.put(term, rows);
+      index.put(name, rows);
     }
     rows.add(size);
   }

@@ -92,9 +92,14 @@ final class TailRows {
 
   /** Replaces the tail's rows by a segment, in one sync. */
   void seal(Tail tail, List<Segment> segments) {
-    if (!tail.isEmpty()) segments.add(archive.write(NewSegment.of(tail)));
-    shelves.clear(Shelf.TAIL);
-    shelves.sync();
+    try {
+      if (!tail.isEmpty()) segments.add(archive.write(NewSegment.of(tail)));
+      shelves.clear(Shelf.TAIL);
+      shelves.sync();
+    } finally {
+      // After an error, half a segment must not go out with the next commit.
+      shelves.discard();
+    }
   }
 
   void check() {

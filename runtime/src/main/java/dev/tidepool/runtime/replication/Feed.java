@@ -41,7 +41,8 @@ final class Feed {
     for (StreamEnd wanted : want.ends()) {
       if (wanted.end() == Message.Want.NOTHING) firstWanted.remove(wanted.stream());
       else firstWanted.put(wanted.stream(), wanted.end());
-      if (wanted.end() < log.nextOffset(wanted.stream())) restartAt(0);
+      if (wanted.end() < log.nextOffset(wanted.stream()))
+        restartAt(Math.min(position, log.view().positionBefore(wanted.stream(), wanted.end())));
     }
   }
 

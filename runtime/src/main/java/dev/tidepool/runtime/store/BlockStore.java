@@ -59,6 +59,9 @@ public interface BlockStore extends AutoCloseable {
 
   void clear(Shelf shelf);
 
+  /** Drops the changes since the last sync. */
+  void discard();
+
   /** Returns once the changes would survive a power cut. */
   void sync();
 

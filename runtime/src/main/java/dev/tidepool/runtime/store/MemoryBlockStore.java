@@ -97,6 +97,11 @@ public final class MemoryBlockStore implements BlockStore {
   }
 
   @Override
+  public synchronized void discard() {
+    dropUnsynced();
+  }
+
+  @Override
   public synchronized void close() {
     dropUnsynced();
   }

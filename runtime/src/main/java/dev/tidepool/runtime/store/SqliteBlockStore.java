@@ -110,6 +110,11 @@ public final class SqliteBlockStore implements BlockStore {
   }
 
   @Override
+  public void discard() {
+    pending.clear();
+  }
+
+  @Override
   public void sync() {
     synchronized (writer) {
       try {

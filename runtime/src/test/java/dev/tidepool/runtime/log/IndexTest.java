@@ -39,6 +39,12 @@ class IndexTest {
     if (random.nextBoolean()) log = EventLog.open(disk, random, tailBytes);
 
     for (int i = 0; i < 30; i++) checkOneRead(random, log, all);
+    for (int position = 0; position < all.size(); position++) {
+      Metadata meta = all.get(position).meta();
+      boolean isSealed = position < log.view().tail().start();
+      assertThat(log.view().positionBefore(meta.stream(), meta.offset()))
+          .isEqualTo(isSealed ? 0 : position);
+    }
     for (int key = 0; key < 5; key++) {
       String wanted = TAGS.get(key);
       assertThat(log.view().withKey(wanted).stream())

@@ -65,6 +65,16 @@ abstract class BlockStoreContract {
   }
 
   @Test
+  void discardedChangesNeverShow() {
+    store.put(Shelf.TAIL, 1, new byte[] {1});
+    store.discard();
+
+    store.sync();
+
+    assertThat(store.get(Shelf.TAIL, 1)).isNull();
+  }
+
+  @Test
   void aShelfIsVisitedByAscendingKeyAndAPutReplaces() {
     for (long key : new long[] {1L << 40, 3, 20, 3}) store.put(Shelf.SEGMENTS, key, new byte[] {1});
     store.sync();

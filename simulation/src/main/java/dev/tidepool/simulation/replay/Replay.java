@@ -1,11 +1,10 @@
 package dev.tidepool.simulation.replay;
 
-import dev.tidepool.runtime.horizon.Enrolment;
-
 import static dev.tidepool.twins.CaseFish.CASE;
 
 import dev.tidepool.Twin;
 import dev.tidepool.TwinStatus;
+import dev.tidepool.runtime.horizon.Enrolment;
 import dev.tidepool.runtime.twins.Settings;
 import dev.tidepool.simulation.Fault;
 import dev.tidepool.simulation.FaultRates;
@@ -42,7 +41,10 @@ public final class Replay {
    * No twin ever falls idle here, and each search for idle ones visits them all. Nothing asks what
    * has settled, which would cost the square of the number of devices for each step.
    */
-  private static final Settings SETTINGS = Settings.DEFAULTS.withSleepAfter(Duration.ofDays(365)).withEnrolment(Enrolment::withoutRoster);
+  private static final Settings SETTINGS =
+      Settings.DEFAULTS
+          .withSleepAfter(Duration.ofDays(365))
+          .withEnrolment(Enrolment::withoutRoster);
 
   /**
    * How the swarm did.
