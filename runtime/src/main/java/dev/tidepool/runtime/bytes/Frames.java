@@ -27,8 +27,11 @@ public final class Frames {
   }
 
   /** Refuses a frame that would unpack to more than {@code maxBytes}. */
+  @SuppressWarnings("ByteBufferBackingArray") // A view wraps its array from the start.
   public static byte[] open(byte[] frame, int maxBytes) {
-    return bytesOf(view(frame, maxBytes));
+    ByteBuffer content = view(frame, maxBytes);
+    // What zstd has unpacked fills an array of its own.
+    return content.limit() == content.capacity() ? content.array() : bytesOf(content);
   }
 
   public static byte[] bytesOf(ByteBuffer content) {

@@ -4,7 +4,7 @@ import dev.tidepool.Order;
 import java.util.AbstractList;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Supplier;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,10 +14,10 @@ import org.jspecify.annotations.Nullable;
 public final class Commit extends AbstractList<StoredEvent> {
   private final Extent extent;
   private final List<StreamEnd> ends = new ArrayList<>();
-  private final Supplier<List<StoredEvent>> unpack;
+  private final Function<Extent, List<StoredEvent>> unpack;
   private @Nullable List<StoredEvent> events;
 
-  Commit(List<PlacedBlock> blocks, Supplier<List<StoredEvent>> unpack) {
+  Commit(List<PlacedBlock> blocks, Function<Extent, List<StoredEvent>> unpack) {
     extent = PlacedBlock.extentOf(blocks);
     for (PlacedBlock placed : blocks) ends.addAll(placed.block().ends());
     this.unpack = unpack;
@@ -47,7 +47,7 @@ public final class Commit extends AbstractList<StoredEvent> {
 
   @Override
   public StoredEvent get(int index) {
-    if (events == null) events = unpack.get();
+    if (events == null) events = unpack.apply(extent);
     return events.get(index);
   }
 }

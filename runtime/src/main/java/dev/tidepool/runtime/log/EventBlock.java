@@ -146,13 +146,13 @@ public final class EventBlock {
 
   /** Gives each tag and key at least once. */
   void forEachTerm(Consumer<String> visitor) {
-    for (int i = 0; i < tables.length; i++) tables[i].forEachTerm(tableOfRow.sizeOf(i), visitor);
+    for (Table table : tables) table.forEachTerm(visitor);
   }
 
   /** The idempotency key of each event that has one. */
   List<String> keys() {
     var keys = new ArrayList<String>();
-    for (int i = 0; i < tables.length; i++) keys.addAll(tables[i].keys(tableOfRow.sizeOf(i)));
+    for (Table table : tables) keys.addAll(table.keys());
     return keys;
   }
 

@@ -53,6 +53,7 @@ record NewSegment(List<PlacedBlock> blocks, Map<String, long[]> masks) {
 
   Commit asCommit() {
     return new Commit(
-        blocks, () -> blocks.stream().flatMap(placed -> placed.block().events().stream()).toList());
+        blocks,
+        all -> blocks.stream().flatMap(placed -> placed.block().events().stream()).toList());
   }
 }

@@ -34,9 +34,9 @@ sealed interface Table {
   byte[][] payloads(int[] rows);
 
   /** Gives each tag and key at least once. */
-  void forEachTerm(int size, Consumer<String> visitor);
+  void forEachTerm(Consumer<String> visitor);
 
-  List<String> keys(int size);
+  List<String> keys();
 
   /** Sets the bits of at least those rows that have the tag or key. */
   void find(byte[] term, BitSet rows);
@@ -46,11 +46,13 @@ sealed interface Table {
   /** Events of one shape, with a column for each tag and field. */
   final class Shaped implements Table {
     private final Shape shape;
+    private final int size;
     private final Cells[] terms;
     private final Cells[] values;
 
     private Shaped(Shape shape, ByteReader in, int rows, Heap heap) {
       this.shape = shape;
+      size = rows;
       terms = new Cells[shape.terms()];
       for (int i = 0; i < terms.length; i++) terms[i] = Cells.read(in, rows, heap);
       values = new Cells[shape.fields()];
@@ -82,7 +84,7 @@ sealed interface Table {
     }
 
     @Override
-    public void forEachTerm(int size, Consumer<String> visitor) {
+    public void forEachTerm(Consumer<String> visitor) {
       for (Cells column : terms) {
         String last = null;
         for (String term : column.texts(Kinds.range(0, size))) {
@@ -93,7 +95,7 @@ sealed interface Table {
     }
 
     @Override
-    public List<String> keys(int size) {
+    public List<String> keys() {
       return shape.keyed() ? List.of(terms[shape.tags()].texts(Kinds.range(0, size))) : List.of();
     }
 
@@ -145,16 +147,19 @@ sealed interface Table {
     }
 
     @Override
-    public void forEachTerm(int rows, Consumer<String> visitor) {
-      Terms all = terms(Kinds.range(0, rows));
-      for (int row = 0; row < rows; row++) all.tags(row).forEach(visitor);
-      keys(rows).forEach(visitor);
+    public void forEachTerm(Consumer<String> visitor) {
+      Terms all = terms(Kinds.range(0, size));
+      for (int row = 0; row < size; row++) {
+        all.tags(row).forEach(visitor);
+        String key = all.key(row);
+        if (key != null) visitor.accept(key);
+      }
     }
 
     @Override
-    public List<String> keys(int rows) {
-      return IntStream.range(0, rows)
-          .mapToObj(terms(Kinds.range(0, rows))::key)
+    public List<String> keys() {
+      return IntStream.range(0, size)
+          .mapToObj(terms(Kinds.range(0, size))::key)
           .flatMap(Stream::ofNullable)
           .toList();
     }

@@ -40,8 +40,7 @@ final class Tail {
   }
 
   Commit asCommit(List<PlacedBlock> blocks) {
-    Extent extent = PlacedBlock.extentOf(blocks);
-    return new Commit(blocks, () -> events(extent.start(), extent.end()));
+    return new Commit(blocks, extent -> events(extent.start(), extent.end()));
   }
 
   Packer packer() {

@@ -39,7 +39,6 @@ final class ClockWatch {
   }
 
   void onHello(Peer peer) {
-    onLost(peer);
     exchanges.put(peer, new Exchange());
     ask(peer, false);
   }
